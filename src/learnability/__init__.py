@@ -1,0 +1,1 @@
+"""Replicate and extend studies of artificial-language learning."""

@@ -1,0 +1,1 @@
+"""Learners: arrays and state in, state out. They know no files, config or Snakemake."""

@@ -1,0 +1,1 @@
+"""Figures and the report page, drawn from the tidy tables."""

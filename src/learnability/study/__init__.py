@@ -1,0 +1,1 @@
+"""What a study is: validated settings, and the tables and strings that users supply."""

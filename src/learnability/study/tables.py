@@ -1,0 +1,217 @@
+"""The one reader of users' tables. Cells stay text, and rows keep their line numbers."""
+
+import csv
+import io
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import webencodings
+
+from learnability.errors import InputError
+
+MAX_BYTES = 100_000_000
+MAX_ROWS = 1_000_000
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+"""Spellings of a missing *number*. In a column of words, these are words."""
+
+Lines = list[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str | None) -> str:
+        """The cell's text. An absent column reads as a blank cell."""
+        return self.cells.get(column or "", "")
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    columns: list[str]
+    rows: list[Row]
+    header_line: int = 1
+    separator: str = ","
+
+    def error(self, row: Row | None, cause: str) -> InputError:
+        """An error at a row, or at the header."""
+        return InputError(f"{self.path}, line {row.line if row else self.header_line}: {cause}")
+
+    def find(self, *names: str) -> str | None:
+        """The column that has one of these names, whatever its case and spacing."""
+        by_folded = {fold(column): column for column in self.columns}
+        return next((by_folded[fold(name)] for name in names if fold(name) in by_folded), None)
+
+    def require(self, *names: str) -> str:
+        column = self.find(*names)
+        if column is None:
+            found = ", ".join(self.columns)
+            raise self.error(None, f"there is no column '{names[0]}'. The columns are: {found}.")
+        return column
+
+    def text(self, row: Row, column: str) -> str:
+        """A cell that may not be blank."""
+        if not row[column]:
+            raise self.error(row, f"'{column}' is blank.")
+        return row[column]
+
+    def number(self, row: Row, column: str | None) -> float | None:
+        """A number with a decimal point or comma, or None where it is missing."""
+        cell = row[column]
+        if cell.casefold() in MISSING:
+            return None
+        if self.separator != ";" and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+            raise self._ambiguous(row, column)
+        try:
+            value = float(cell.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            value = math.nan
+        if not math.isfinite(value):
+            raise self.error(row, f"'{column}' should be a number, but is '{cell}'.")
+        return value
+
+    def count(self, row: Row, column: str | None) -> int:
+        """A whole number from 0 up. A missing one is 0."""
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", row[column]):
+            raise self._ambiguous(row, column)
+        value = self.number(row, column) or 0.0
+        if value < 0 or not value.is_integer():
+            fault = "negative" if value < 0 else "fractional"
+            raise self.error(row, f"'{column}' is a count, and cannot be {fault} ({row[column]}).")
+        return int(value)
+
+    def _ambiguous(self, row: Row, column: str | None) -> InputError:
+        return self.error(
+            row,
+            f"'{row[column]}' in '{column}' could be a decimal or thousands. "
+            "Write it without a thousands separator, and any decimal with a point.",
+        )
+
+
+def fold(name: str) -> str:
+    """A header or label without its case and spacing, for comparison."""
+    return re.sub(r"[\s_]+", "_", name.strip().casefold())
+
+
+def clean(text: str) -> str:
+    """Text with single spaces, and one spelling of each accented letter."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def read_text(path: Path) -> str:
+    """A user's text file: UTF-8, or what its byte-order mark says."""
+    data = _read_bytes(path)
+    try:
+        return webencodings.decode(data, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not UTF-8 text. "
+            "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or .xlsx)."
+        ) from None
+
+
+def read_table(path: Path, expected: Iterable[str] = ()) -> Table:
+    """Read delimited text or an Excel workbook's first sheet.
+
+    Any of the `expected` column names marks the header row; lines above it are a title.
+    """
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        separator, lines = ",", _filled(path, _sheet_rows(path))
+    else:
+        text = read_text(path)
+        separator = _separator(path, text)
+        lines = _filled(path, _text_rows(path, text, separator))
+    start = _header_index(lines, {fold(name) for name in expected})
+    if len(lines) <= start + 1:
+        raise InputError(f"{path}: the table needs a header and at least one row below it.")
+    header_line, header = lines[start]
+    table = Table(path, [name for name in header if name], [], header_line, separator)
+    for name, times in Counter(map(fold, table.columns)).items():
+        if times > 1:
+            raise table.error(None, f"{times} columns are called '{name}'.")
+    for line, cells in lines[start + 1 :]:
+        row = Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+        if any(cells[len(header) :]):
+            raise table.error(row, f"there are {len(cells)} cells, but {len(header)} headers.")
+        table.rows.append(row)
+    return table
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: the file is over the limit of {MAX_BYTES // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+
+
+def _text_rows(path: Path, text: str, separator: str) -> Iterable[tuple[int, list[str]]]:
+    csv.field_size_limit(MAX_BYTES)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    line = 1
+    for cells in reader:
+        if cells and reader.line_num > line and cells[-1].endswith(("\n", "\r")):
+            if text.count('"') % 2:
+                raise InputError(f"{path}, line {line}: a quotation mark is never closed.")
+        yield line, cells
+        line = reader.line_num + 1
+
+
+def _sheet_rows(path: Path) -> Iterable[tuple[int, list[str]]]:
+    import openpyxl  # slow to import, and seldom needed
+
+    data = io.BytesIO(_read_bytes(path))
+    try:
+        sheet = openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets[0]
+        sheet.reset_dimensions()
+        for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+            yield line, ["" if value is None else str(value) for value in values]
+    except Exception as error:  # openpyxl passes on whatever zipfile or the XML parser raises
+        raise InputError(f"{path}: this is not a readable Excel workbook ({error}).") from None
+
+
+def _filled(path: Path, rows: Iterable[tuple[int, list[str]]]) -> Lines:
+    """The rows that hold something, without stray spaces or blank cells at the end."""
+    lines = []
+    for line, raw in rows:
+        cells = [clean(cell) for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            lines.append((line, cells))
+        if len(lines) > MAX_ROWS:
+            raise InputError(f"{path}: the table is over the limit of {MAX_ROWS:,} rows.")
+    return lines
+
+
+def _separator(path: Path, text: str) -> str:
+    """The separator that splits the most of the first rows."""
+
+    def rows_split(separator: str) -> int:
+        try:
+            rows = islice(_text_rows(path, text, separator), 200)
+            return sum(len(cells) > 1 for _, cells in rows)
+        except InputError:
+            return 0
+
+    return max("\t;,|", key=rows_split)
+
+
+def _header_index(lines: Lines, expected: set[str]) -> int:
+    """The first row that names an expected column and is as wide as most; else that is as wide."""
+    top = [cells for _, cells in lines[:200]]
+    widths = Counter(map(len, top))
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    wide = [index for index, cells in enumerate(top) if len(cells) >= usual]
+    named = [index for index, cells in enumerate(top) if expected & set(map(fold, cells))]
+    return next(iter([index for index in named if index in wide] or named or wide), 0)
