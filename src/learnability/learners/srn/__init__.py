@@ -1,0 +1,1 @@
+"""Elman's (1990) simple recurrent network, trained by the rule of the tlearn simulator."""

@@ -1,0 +1,232 @@
+"""The network of plain.py in vector arithmetic. docs/kernel.md explains the design.
+
+The order of the arithmetic here decides the last bit of every weight, and training is chaotic.
+A change to it changes every published result of this package; a test pins the bits.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from learnability.learners.srn.layout import Shape
+from learnability.learners.srn.network import NET_LIMIT
+from learnability.learners.srn.vectors import LANES, Array, Code, Index, Value, Variable
+
+# Denormal numbers are slow, and CPUs' own ways of flushing them differ. Two rules keep them out.
+FLOOR = 2.0**-100  # added to each decaying momentum term, at no cost, inside a fused multiply-add
+SPENT = 2.0**-40  # a localist input's momentum term below this becomes 0, and its row can rest
+
+ROUNDER = 1.5 * 2**23 + 127  # adding this leaves a whole number, plus 127, in the lowest bits
+LN2 = 0.6931471805599453
+
+
+def logistic(net: Value) -> Value:
+    """1 / (1 + exp(-net)), with exp(-net) = 2^whole x 2^rest.
+
+    2^rest is the [3/3] Pade approximant (even + odd) / (even - odd), so one division serves both.
+    """
+    net = net.where(net.compare("<", NET_LIMIT), NET_LIMIT)
+    net = net.where(net.compare(">", -NET_LIMIT), -NET_LIMIT)
+    rounded = net.fma(-1 / LN2, ROUNDER)
+    rest = net.fma(-1 / LN2, rounded.subtracted_from(ROUNDER))
+    square = rest * rest
+    even, odd_over_rest = square.fma(LN2**2 / 10, 1), square.fma(LN2**3 / 120, LN2 / 2)
+    above, below = rest.fma(odd_over_rest, even), (-rest).fma(odd_over_rest, even)
+    return below / rounded.low_bits_as_exponent().fma(above, below)
+
+
+def slope(activation: Value) -> Value:
+    """The logistic's derivative, a (1 - a)."""
+    return (-activation).fma(activation, activation)
+
+
+def lane_sums(vectors: Sequence[Value]) -> Value:
+    """Lane i is the sum of vector i, as ((0 + 2) + (1 + 3)) + ((4 + 6) + (5 + 7))."""
+    for left, right in (
+        ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]),
+        ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]),
+        ([0, 1, 2, 3, 12, 13, 14, 15], [4, 5, 6, 7, 8, 9, 10, 11]),
+    ):
+        pairs = zip(vectors[::2], vectors[1::2], strict=True)
+        vectors = [a.shuffle(b, left) + a.shuffle(b, right) for a, b in pairs]
+    return vectors[0]
+
+
+@dataclass
+class Network:
+    """The forward pass, on arrays laid out as in layout.py."""
+
+    code: Code
+    shape: Shape
+    tiles: Array
+    output_bias: Array
+    inputs: Array  # a code for each word; if localist, only the value of the unit that is on
+    units: Array  # if localist, which unit that is
+
+    @property
+    def columns(self) -> range:
+        """Where each vector of a tile starts."""
+        return range(0, self.shape.tile, LANES)
+
+    def row(self, tile: Index, row: Index) -> Array:
+        return self.tiles + (tile * self.shape.rows + row) * (2 * self.shape.tile)
+
+    def add_row(self, sums: list[Variable], row: Array, activation: Value) -> None:
+        for total, column in zip(sums, self.columns, strict=True):
+            total.value = activation.fma(row[column], total.value)
+
+    def add_localist_input(self, sums: list[Variable], tile: Index, word: Value) -> None:
+        row = self.row(tile, self.shape.first_input + self.units.integer(word))
+        self.add_row(sums, row, self.inputs.spread(word))
+
+    def store(self, array: Array, tile: Index, sums: list[Variable]) -> None:
+        for total, column in zip(sums, self.columns, strict=True):
+            array[tile * self.shape.tile + column] = total.value
+
+    def hidden_net(self, net: Array, context: Array, word: Value) -> None:
+        """The bias, plus each context unit in turn, plus each input unit in turn."""
+        shape = self.shape
+        for tile in self.code.loop(shape.tiles):
+            sums = [Variable(self.row(tile, 0)[column]) for column in self.columns]
+            for unit in self.code.loop(shape.context):
+                self.add_row(sums, self.row(tile, 1 + unit), context.spread(unit))
+            if shape.localist:
+                self.add_localist_input(sums, tile, word)
+            else:
+                for unit in self.code.loop(shape.inputs):
+                    activation = self.inputs.spread(word * shape.inputs + unit)
+                    self.add_row(sums, self.row(tile, shape.first_input + unit), activation)
+            self.store(net, tile, sums)
+
+    def activate(self, hidden: Array, net: Array) -> None:
+        """Padding units are held at 0, so they send nothing and learn nothing."""
+        for tile in self.code.loop(self.shape.tiles):
+            for column in self.columns:
+                first = tile * self.shape.tile + column
+                real = self.code.lanes_below(self.code.integer(self.shape.hidden) - first)
+                hidden[first] = logistic(net[first]).where(real, 0)
+
+    def outputs(self, hidden: Array, first: Index) -> Value:
+        """The activations of eight output units."""
+        shape = self.shape
+        sums = [Variable(self.code.vector(-0.0)) for _ in range(LANES)]
+        for tile in self.code.loop(shape.tiles):
+            for column in self.columns:
+                activations = hidden[tile * shape.tile + column]
+                for unit, total in enumerate(sums[: shape.outputs]):
+                    weights = self.row(tile, shape.first_output + first + unit)[column]
+                    total.value = activations.fma(weights, total.value)
+        return logistic(lane_sums([total.value for total in sums]) + self.output_bias[first])
+
+    def copy_context(self, context: Array, hidden: Array, reset: Value) -> None:
+        for vector in self.code.loop(self.shape.padded_hidden // LANES, unroll=True):
+            context[vector * LANES] = hidden[vector * LANES].where(reset.compare("==", 0), 0)
+
+
+@dataclass
+class Learner:
+    """The backward pass. It also sums the next sweep's net input, while each weight is at hand."""
+
+    network: Network
+    rate: Value
+    momentum: Value
+    squared_error: bool
+
+    def change(self, weight: Array, last: Array, activation: Value, delta: Value) -> Value:
+        """Update eight weights and their momentum terms, and give the new weights."""
+        last[0] = change = activation.fma(delta, self.momentum.fma(last[0], FLOOR))
+        weight[0] = new = weight[0] + change
+        return new
+
+    def output_deltas(self, deltas: Array, hidden: Array, target: Array) -> None:
+        """Deltas carry the learning rate from here on. The output biases learn at once."""
+        network, code = self.network, self.network.code
+        for group in code.loop(network.shape.padded_outputs // LANES):
+            first = group * LANES
+            output = network.outputs(hidden, first)
+            delta = (-self.rate).fma(output, self.rate * target[first])
+            deltas[first] = delta = delta * slope(output) if self.squared_error else delta
+            bias = network.output_bias + first
+            self.change(bias, bias + network.shape.padded_outputs, code.vector(1), delta)
+
+    def output_layer(self, tile: Index, hidden: Array, output_deltas: Array) -> list[Value]:
+        """Update a tile's weights to the outputs. Give its deltas, by the weights as they were."""
+        network, shape, code = self.network, self.network.shape, self.network.code
+        activations = [hidden[tile * shape.tile + column] for column in network.columns]
+        sums = [Variable(code.vector(-0.0)) for _ in network.columns]
+        for unit in code.loop(shape.outputs, unroll=True):
+            row, delta = network.row(tile, shape.first_output + unit), output_deltas.spread(unit)
+            network.add_row(sums, row, delta)
+            for column, activation in zip(network.columns, activations, strict=True):
+                self.change(row + column, row + shape.tile + column, activation, delta)
+        return [total.value * slope(a) for total, a in zip(sums, activations, strict=True)]
+
+    def hidden_rows(
+        self,
+        row: Array,
+        count: int,
+        deltas: list[Value],
+        now: Array,
+        then: Array,
+        sums: list[Variable],
+    ) -> None:
+        """Update the weights from some units, and add what those send next to the sums."""
+        width = self.network.shape.tile
+        for unit in self.network.code.loop(count, unroll=True):
+            activation, following = now.spread(unit), then.spread(unit)
+            for column, delta, total in zip(self.network.columns, deltas, sums, strict=True):
+                weights = row + (unit * 2 * width + column)
+                new = self.change(weights, weights + width, activation, delta)
+                total.value = following.fma(new, total.value)
+
+    def localist_rows(self, tile: Index, deltas: list[Value], word: Value, moving: Array) -> None:
+        """Update the row of the unit that is on, and the rows that still have momentum.
+
+        `moving` holds a count, then that many units. The other rows would not change.
+        """
+        network, shape, code = self.network, self.network.shape, self.network.code
+
+        def update(unit: Value, activation: Value | None) -> Value:
+            row, largest = network.row(tile, shape.first_input + unit), code.vector(0)
+            for column, delta in zip(network.columns, deltas, strict=True):
+                change = self.momentum * row[shape.tile + column]
+                if activation is not None:
+                    change = activation.fma(delta, change)
+                size = abs(change)
+                row[shape.tile + column] = change = change.where(size.compare(">", SPENT), 0)
+                row[column] = row[column] + change
+                largest = size.where(size.compare(">", largest), largest)
+            return largest.compare(">", SPENT).any()
+
+        on, kept = network.units.integer(word), Variable(code.integer(0))
+        for place in code.loop(moving.integer(0)):
+            unit = moving.integer(1 + place)
+            with code.when(unit.compare("!=", on)):
+                moving[1 + kept.value] = unit
+                kept.value += update(unit, None)
+        moving[1 + kept.value] = on
+        moving[0] = kept.value + update(on, network.inputs.spread(word))
+
+    def hidden_layer(
+        self,
+        tile: Index,
+        deltas: list[Value],
+        contexts: tuple[Array, Array],
+        words: tuple[Value, Value],
+        moving: Array,
+    ) -> list[Variable]:
+        """Update a tile's incoming weights. Give the next net input, summed as in `hidden_net`."""
+        network, shape = self.network, self.network.shape
+        bias, one = network.row(tile, 0), network.code.vector(1)
+        sums = [
+            Variable(self.change(bias + column, bias + shape.tile + column, one, delta))
+            for column, delta in zip(network.columns, deltas, strict=True)
+        ]
+        self.hidden_rows(network.row(tile, 1), shape.context, deltas, *contexts, sums)
+        if shape.localist:
+            self.localist_rows(tile, deltas, words[0], moving + tile * (shape.inputs + 1))
+            network.add_localist_input(sums, tile, words[1])
+        else:
+            now, then = (network.inputs + word * shape.inputs for word in words)
+            first = network.row(tile, shape.first_input)
+            self.hidden_rows(first, shape.inputs, deltas, now, then, sums)
+        return sums

@@ -1,0 +1,105 @@
+"""The kernel's two loops, for training and for prediction, compiled once for each shape."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numba
+from numba.extending import intrinsic
+
+from learnability.learners.srn.kernel import Learner, Network
+from learnability.learners.srn.layout import Shape
+from learnability.learners.srn.vectors import LANES, Array, Code, Value, Variable
+
+# Read on import, so that it describes the code in memory even if a file is edited later.
+SOURCES = ("kernel.py", "layout.py", "network.py", "programs.py", "vectors.py")
+SOURCE_HASH = hashlib.sha256(
+    b"".join(files(__package__).joinpath(name).read_bytes() for name in SOURCES)
+).hexdigest()[:16]
+
+
+def write_training(network: Network, squared_error: bool, *arguments: Any) -> None:
+    """Go round a list of sweeps. `hidden` brings the context in, and takes it out."""
+    targets, words, target_rows, resets, period, start, count, rule, moving, hidden = arguments
+    code, shape, size = network.code, network.shape, network.shape.padded_hidden
+    learner = Learner(network, rule.spread(0), rule.spread(1), squared_error)
+    net, contexts, output_deltas = hidden + size, hidden + 2 * size, hidden + 4 * size
+
+    position, side = Variable(start), Variable(code.integer(0))
+    network.copy_context(contexts, hidden, resets.integer(start))
+    network.hidden_net(net, contexts, words.integer(start))
+    for _ in code.loop(count):
+        now = position.value
+        position.value = then = (now + 1).where((now + 1).compare("<", period), 0)
+        context = contexts + side.value
+        side.value = side.value.subtracted_from(size)
+        next_context = contexts + side.value
+        both_words, reset = (words.integer(now), words.integer(then)), resets.integer(then)
+        target = targets + target_rows.integer(now) * shape.padded_outputs
+
+        network.activate(hidden, net)
+        network.copy_context(next_context, hidden, reset)
+        learner.output_deltas(output_deltas, hidden, target)
+        for tile in code.loop(shape.tiles):
+            deltas = learner.output_layer(tile, hidden, output_deltas)
+            sums = learner.hidden_layer(tile, deltas, (context, next_context), both_words, moving)
+            network.store(net, tile, sums)
+
+
+def write_prediction(network: Network, *arguments: Any) -> None:
+    """Fill a row of `hiddens` and of `outputs` for each word. `context` starts at 0."""
+    words, resets, count, context, hiddens, outputs = arguments
+    code, shape = network.code, network.shape
+    for sweep in code.loop(count):
+        hidden = hiddens + sweep * shape.padded_hidden
+        network.copy_context(context, context, resets.integer(sweep))
+        network.hidden_net(hidden, context, words.integer(sweep))
+        network.activate(hidden, hidden)
+        network.copy_context(context, hidden, code.integer(0))
+        for group in code.loop(shape.padded_outputs // LANES):
+            first = group * LANES
+            outputs[sweep * shape.padded_outputs + first] = network.outputs(hidden, first)
+
+
+@intrinsic(prefer_literal=True)
+def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
+    """Write the program of this name into the function that numba is compiling."""
+    task, *sizes = name.literal_value.split("_")
+    inputs, context_units, hidden, outputs, localist = map(int, sizes)
+    shape = Shape(inputs, context_units, hidden, outputs, bool(localist))
+
+    def write(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        code = Code(builder)
+        parts: list[Any] = []
+        for place, kind in enumerate(arguments):
+            value = builder.extract_value(values[1], place)
+            if isinstance(kind, numba.types.Array):
+                parts.append(Array(code, context.make_array(kind)(context, builder, value).data))
+            else:
+                parts.append(Value(builder, value))
+        network = Network(code, shape, *parts[:4])
+        if task == "predict":
+            write_prediction(network, *parts[4:])
+        else:
+            write_training(network, task == "squared", *parts[4:])
+
+    return numba.types.void(name, arguments), write
+
+
+@cache
+def compiled(task: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
+    """The program for a task: `predict`, or training on `squared` error or `entropy`.
+
+    It takes one tuple: the four arrays of a `Network`, then the arguments of its loop above.
+    """
+    name = "_".join([task, *(str(int(size)) for size in shape)])
+
+    def program(arguments: tuple[Any, ...]) -> None:
+        _program(name, arguments)
+
+    # numba names its cache files after the function, and notices edits to this file only. With
+    # this name no edit can leave stale code, and jobs of different shapes never share a file.
+    program.__qualname__ = f"{name}_{SOURCE_HASH}"
+    return numba.njit(cache=True, nogil=True)(program)

@@ -1,0 +1,112 @@
+"""The endless stream of words that a network hears.
+
+Any stretch of it follows from the seed and the sweep number, so a run that stops has no random
+state to save.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnability.learners.streams import Stream, stream
+
+Order = Literal["shuffled", "cyclic", "blocked", "reshuffled"]
+Indices = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The strings of one epoch, and their order.
+
+    shuffled: one random order, repeated. reshuffled: a new random order each epoch.
+    blocked: frame by frame. cyclic: the frames take turns, until each has run out of tokens.
+    In the last two, each frame goes round its types.
+    """
+
+    strings: list[list[int]]  # the words of each type of string, with any pause
+    repeats: list[int]  # tokens of each type in an epoch
+    frames: list[int]  # the frame of each type
+    order: Order
+    reset_context: bool  # before each string
+    seed: int
+
+    def __post_init__(self) -> None:
+        if self.order not in get_args(Order):
+            raise ValueError(f"The order is one of {get_args(Order)}, not {self.order!r}.")
+        if not len(self.strings) == len(self.repeats) == len(self.frames):
+            raise ValueError("Each string needs one number of repeats and one frame.")
+        if not self._lengths.all() or min(self.repeats, default=0) < 0 or not sum(self.repeats):
+            raise ValueError("An epoch needs strings, with no empty one and no negative repeats.")
+
+    @cached_property
+    def sweeps_per_epoch(self) -> int:
+        return int(self._lengths @ np.array(self.repeats))
+
+    def string_order(self, epoch: int) -> Indices:
+        """The type of each string in an epoch. Epochs count from 0."""
+        return self._string_orders(epoch, 1)
+
+    def words(self, epoch: int, epochs: int) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+        """For each sweep of some whole epochs: its word, the next word, and whether it resets."""
+        types = self._string_orders(epoch, epochs + 1)[: epochs * len(self._tokens) + 1]
+        lengths = self._lengths[types]
+        onsets = np.cumsum(lengths) - lengths
+        sweeps = epochs * self.sweeps_per_epoch
+        places = np.repeat(self._onsets[types] - onsets, lengths)[: sweeps + 1]
+        places += np.arange(sweeps + 1)
+        words = self._words[places]
+        resets = np.zeros(sweeps, dtype=np.bool_)
+        if self.reset_context:
+            resets[onsets[:-1]] = True
+        return words[:-1], words[1:], resets
+
+    def _string_orders(self, epoch: int, epochs: int) -> Indices:
+        if self.order == "reshuffled":
+            return self._shuffles(epoch, epochs)
+        return np.tile(self._fixed_order, epochs)
+
+    def _shuffles(self, epoch: int, epochs: int) -> Indices:
+        """Sort each epoch's tokens by one raw draw each.
+
+        The type replaces the draw's lowest bits. Keys then tie only between tokens of one type,
+        so NumPy's fastest sort gives the same order on every CPU.
+        """
+        bits = stream(self.seed, Stream.ORDER).advance(int(epoch) * len(self._tokens))
+        low = np.uint64(2 ** len(self.strings).bit_length() - 1)
+        keys = bits.random_raw((epochs, len(self._tokens))) & ~low | self._tokens.view(np.uint64)
+        keys.sort(axis=1)
+        return (keys & low).view(np.int64).ravel()
+
+    @cached_property
+    def _fixed_order(self) -> Indices:
+        if self.order == "shuffled":
+            return self._shuffles(0, 1)
+        frames = np.array(self.frames)
+        blocked = self._tokens[np.lexsort((_turns(self._tokens), frames[self._tokens]))]
+        if self.order == "blocked":
+            return blocked
+        return blocked[np.argsort(_turns(frames[blocked]), kind="stable")]
+
+    @cached_property
+    def _tokens(self) -> Indices:
+        return np.repeat(np.arange(len(self.strings), dtype=np.int64), self.repeats)
+
+    @cached_property
+    def _lengths(self) -> Indices:
+        return np.array([len(string) for string in self.strings], dtype=np.int64)
+
+    @cached_property
+    def _onsets(self) -> Indices:
+        return np.cumsum(self._lengths) - self._lengths
+
+    @cached_property
+    def _words(self) -> Indices:
+        return np.array([word for string in self.strings for word in string], dtype=np.int64)
+
+
+def _turns(ascending: Indices) -> Indices:
+    """How many equal items come before each: 4 4 4 7 7 gives 0 1 2 0 1."""
+    return np.arange(len(ascending)) - np.searchsorted(ascending, ascending)
