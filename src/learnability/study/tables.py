@@ -40,10 +40,12 @@ class Table:
     rows: list[Row]
     header_line: int = 1
     separator: str = ","
+    place: str = "line"
 
     def error(self, row: Row | None, cause: str) -> InputError:
         """An error at a row, or at the header."""
-        return InputError(f"{self.path}, line {row.line if row else self.header_line}: {cause}")
+        number = row.line if row else self.header_line
+        return InputError(f"{self.path}, {self.place} {number}: {cause}")
 
     def find(self, *names: str) -> str | None:
         """The column that has one of these names, whatever its case and spacing."""

@@ -1,0 +1,203 @@
+"""Repeated-measures ANOVA and pairwise t tests through pingouin.
+
+pingouin drops subjects silently, and returns numbers where a statistic does not exist. So every
+table is checked here first, and an undefined statistic is NaN with the reason in `note`.
+"""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pingouin as pg
+from numpy.typing import NDArray
+from scipy import stats
+
+ANOVA_COLUMNS = [
+    *("method", "f", "df1", "df2", "p", "wilks_lambda", "partial_eta_squared", "epsilon"),
+    *("p_greenhouse_geisser", "mauchly_w", "mauchly_p", "n", "note"),
+]
+PAIR_COLUMNS = ["a", "b", "t", "df", "p", "p_bonferroni", "difference", "low", "high", "note"]
+WILKS_MINIMUM = 5
+"""The fewest subjects that pingouin's multivariate test accepts."""
+ROUNDING = 1e-6
+"""Variation below this share of the scores' own spread is rounding error."""
+
+Array = NDArray[np.float64]
+Record = dict[str, Any]
+
+
+def compare_conditions(
+    scores: pd.DataFrame, conditions: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """ANOVA and pairs for each test, from the columns condition, seed, test and percent.
+
+    The seed is the subject, since it gives the same starting weights in every condition.
+    """
+    anova: list[Record] = []
+    pairs: list[Record] = []
+    for test, rows in scores.groupby("test", sort=True):
+        # pivot refuses a duplicate cell, which pingouin would average.
+        wide = rows.pivot(index="seed", columns="condition", values="percent").astype(float)
+        wide = wide.reindex(columns=conditions).replace([np.inf, -np.inf], np.nan)
+        empty = [name for name in conditions if wide[name].isna().all()]
+        wide = wide.drop(columns=empty)
+        complete = wide.dropna()
+        left_out = ", ".join(map(str, wide.index.difference(complete.index)))
+        note = join_notes(
+            f"No scores in: {', '.join(empty)}." if empty else "",
+            f"Seeds left out for a missing score: {left_out}." if left_out else "",
+        )
+        for found, records in (anova, within_anova), (pairs, paired_tests):
+            for record in records(complete, "seeds"):
+                found.append({**record, "test": test, "note": join_notes(record["note"], note)})
+    return (
+        pd.DataFrame(anova, columns=["test", *ANOVA_COLUMNS]),
+        pd.DataFrame(pairs, columns=["test", *PAIR_COLUMNS]),
+    )
+
+
+def within_anova(wide: pd.DataFrame, units: str) -> list[Record]:
+    """Wilks' and the univariate test, on a full table with a row for each of the `units`."""
+    values = wide.to_numpy(float)
+    n, k = values.shape
+    if k < 2:
+        why = "Undefined: there are fewer than two conditions to compare."
+    elif n < 2:
+        why = f"Undefined: it needs at least 2 {units}, and has {n}."
+    else:
+        why = no_error_variance(np.diff(values) - np.diff(values).mean(axis=0), values, units)
+    if why:
+        return [{"method": method, "n": n, "note": why} for method in ("wilks", "univariate")]
+    values = standardised(values)
+    return [
+        {"method": "wilks", "n": n, **_wilks(values, units)},
+        {"method": "univariate", "n": n, **_univariate(values)},
+    ]
+
+
+def _wilks(values: Array, units: str) -> Record:
+    """Hotelling's T2 on differences between conditions; lambda = 1 / (1 + T2 / (n - 1))."""
+    n, k = values.shape
+    if n < (needed := max(WILKS_MINIMUM, k)):
+        return {"note": f"Undefined: Wilks' test needs at least {needed} {units}, and has {n}."}
+    if singular(values - values.mean(axis=0)):
+        return {
+            "note": "Undefined: the covariance of the differences between conditions is "
+            "singular, as when two conditions are at ceiling."
+        }
+    if k == 2:  # one difference, whose T2 is the square of its t
+        t2 = t_test(values[:, 0], values[:, 1], paired=True)["t"] ** 2
+        result = {"T2": t2, "F": t2, "df1": 1, "df2": n - 1, "pval": stats.f.sf(t2, 1, n - 1)}
+    else:
+        result = pg.multivariate_ttest(np.diff(values)).iloc[0]
+    wilks = 1 / (1 + result["T2"] / (n - 1))
+    return {
+        "f": result["F"],
+        "df1": result["df1"],
+        "df2": result["df2"],
+        "p": result["pval"],
+        "wilks_lambda": wilks,
+        "partial_eta_squared": 1 - wilks,
+        "note": "",
+    }
+
+
+def _univariate(values: Array) -> Record:
+    long = pd.DataFrame(values).melt(var_name="level", value_name="y", ignore_index=False)
+    with quiet():
+        result = pg.rm_anova(
+            long.reset_index(), "y", "level", "index", correction=True, effsize="np2"
+        )
+    return from_pingouin(result.iloc[0], singular(values - values.mean(axis=0)))
+
+
+def from_pingouin(row: pd.Series, is_singular: bool = False) -> Record:
+    """One effect of any of pingouin's ANOVAs, under our names."""
+    row = row.rename({"DF1": "ddof1", "DF2": "ddof2"})
+    record = {
+        "f": max(row["F"], 0.0),
+        "df1": row["ddof1"],
+        "df2": row["ddof2"],
+        "p": row["p_unc"],
+        "partial_eta_squared": max(row["np2"], 0.0),
+        "note": "",
+    }
+    if pd.isna(row.get("eps")):  # between subjects
+        return record
+    if row["ddof1"] == 1 or "p_GG_corr" not in row:  # two levels are always spherical
+        return {**record, "epsilon": 1.0, "p_greenhouse_geisser": row["p_unc"]}
+    record |= {"epsilon": row["eps"], "p_greenhouse_geisser": row["p_GG_corr"]}
+    if is_singular:
+        return {**record, "note": "Mauchly's test is undefined: the covariance is singular."}
+    return {**record, "mauchly_w": row["W_spher"], "mauchly_p": row["p_spher"]}
+
+
+def paired_tests(wide: pd.DataFrame, units: str) -> list[Record]:
+    """A paired t test for each pair of columns, with Bonferroni's correction."""
+    return bonferroni(
+        [
+            {"a": a, "b": b, **t_test(wide[a].to_numpy(), wide[b].to_numpy(), True, units)}
+            for a, b in combinations(wide.columns, 2)
+        ]
+    )
+
+
+def t_test(a: Array, b: Array, paired: bool, units: str = "subjects") -> Record:
+    """A paired or Welch t test, with the 95% interval of a - b."""
+    fewest = min(len(a), len(b))
+    record: Record = {"difference": a.mean() - b.mean() if fewest else np.nan}
+    if fewest < 2:
+        return {**record, "note": f"Undefined: it needs at least 2 {units}, and has {fewest}."}
+    errors = a - b - record["difference"] if paired else np.r_[a - a.mean(), b - b.mean()]
+    if why := no_error_variance(errors, np.r_[a, b], units):
+        return {**record, "note": why}
+    with quiet():
+        result = pg.ttest(a, b, paired=paired, correction=True).iloc[0]
+        # pingouin rounds its interval to two decimals.
+        same = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
+    low, high = same.confidence_interval()
+    found = {"t": result["T"], "df": result["dof"], "p": result["p_val"], "low": low, "high": high}
+    return {**record, **found, "note": ""}
+
+
+def bonferroni(pairs: list[Record]) -> list[Record]:
+    """An undefined pair still counts towards the family."""
+    return [
+        {**pair, "p_bonferroni": np.minimum(pair.get("p", np.nan) * len(pairs), 1.0)}
+        for pair in pairs
+    ]
+
+
+def no_error_variance(errors: Array, values: Array, units: str) -> str:
+    """Why there is nothing to test an effect against, or "" if there is."""
+    if np.ptp(values) <= 1e-12 * np.abs(values).max():
+        return f"Undefined: every score is {values.flat[0]:g}, as at ceiling or floor."
+    if np.abs(errors).max() <= ROUNDING * np.ptp(values):
+        return f"Undefined: all {units} show the same differences, so there is no error variance."
+    return ""
+
+
+def singular(centred: Array) -> bool:
+    """Whether the differences between columns have a covariance with no inverse."""
+    sizes = np.linalg.svd(np.diff(centred), compute_uv=False)
+    return int((sizes > ROUNDING * sizes.max()).sum()) < centred.shape[1] - 1
+
+
+def standardised(values: Array) -> Array:
+    """F does not depend on the scores' scale, but pingouin's rounding and thresholds do."""
+    return (values - values.mean()) / values.std()
+
+
+def join_notes(*notes: str) -> str:
+    return " ".join(note for note in notes if note)
+
+
+@contextmanager
+def quiet() -> Iterator[None]:
+    """Hide warnings from what pingouin computes on the side, such as Bayes factors."""
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        yield
