@@ -21,8 +21,8 @@ ANOVA_COLUMNS = [
     *("p_greenhouse_geisser", "mauchly_w", "mauchly_p", "n", "note"),
 ]
 PAIR_COLUMNS = ["a", "b", "t", "df", "p", "p_bonferroni", "difference", "low", "high", "note"]
-WILKS_MINIMUM = 5
-"""The fewest subjects that pingouin's multivariate test accepts."""
+ANOVA_MINIMUM, WILKS_MINIMUM = 3, 5
+"""The fewest subjects that pingouin's univariate and multivariate tests can always take."""
 ROUNDING = 1e-6
 """Variation below this share of the scores' own spread is rounding error."""
 
@@ -66,8 +66,8 @@ def within_anova(wide: pd.DataFrame, units: str) -> list[Record]:
     n, k = values.shape
     if k < 2:
         why = "Undefined: there are fewer than two conditions to compare."
-    elif n < 2:
-        why = f"Undefined: it needs at least 2 {units}, and has {n}."
+    elif n < ANOVA_MINIMUM:
+        why = f"Undefined: it needs at least {ANOVA_MINIMUM} {units}, and has {n}."
     else:
         why = no_error_variance(np.diff(values) - np.diff(values).mean(axis=0), values, units)
     if why:
