@@ -1,0 +1,1 @@
+"""Builds the human experiment as a static site, from the pages and scripts in site/."""

@@ -1,0 +1,183 @@
+// The animated scenes. The subject starts on the left, and acts on the object on the right.
+"use strict";
+
+const Scenes = (() => {
+  const GROUND = 440, LEFT = 190, RIGHT = 610;
+  // How far each animal's back is above the ground, and how far its front is from its middle.
+  const BACK = { lion: 100, elephant: 148, giraffe: 112 };
+  const FRONT = { lion: 108, elephant: 108, giraffe: 74 };
+
+  // An animal's place and shape at a moment of the scene, from 0 to 1.
+  const pose = (offset, x, { up = 0, lean = 0, wide = 1, tall = wide, ...more } = {}) => ({
+    offset,
+    easing: "ease-in-out",
+    transform: `translate(${x}px, ${GROUND - up}px) rotate(${lean}deg) scale(${wide}, ${tall})`,
+    ...more,
+  });
+  const fade = (...moments) => moments.map(([offset, opacity]) => ({ offset, opacity }));
+  const drawing = (animal) =>
+    `<image href="pictures/${animal}.svg" x="-120" y="-238" width="240" height="240"/>`;
+  const facingLeft = (animal) => `<g transform="scale(-1 1)">${drawing(animal)}</g>`;
+
+  function star(points, outer, inner) {
+    return Array.from({ length: 2 * points }, (_, corner) => {
+      const angle = (corner * Math.PI) / points;
+      const reach = corner % 2 ? inner : outer * (corner % 4 ? 0.8 : 1);
+      return `${reach * Math.cos(angle)},${reach * Math.sin(angle)}`;
+    }).join(" ");
+  }
+
+  // Each action gives further things to draw, and the keyframes of each part by its class.
+  function eclipse() {
+    const lit = { filter: "brightness(1)" }, dark = { filter: "brightness(0.25)" };
+    return {
+      behind: `<rect class="dusk" width="900" height="480" fill="#16204a"/>
+        <circle class="glow" cx="${RIGHT}" cy="${GROUND - 165}" r="235" fill="url(#glow)"/>`,
+      moves: {
+        subject: [
+          pose(0.15, LEFT),
+          pose(0.35, LEFT + 40, { up: -20, wide: 1.6 }),
+          pose(0.85, RIGHT, { up: -20, wide: 1.6 }),
+        ],
+        object: [pose(0.4, RIGHT, lit), pose(0.85, RIGHT + 40, { up: 25, wide: 0.7, ...dark })],
+        dusk: fade([0.45, 0], [0.85, 0.65]),
+        glow: fade([0.55, 0], [0.85, 1]),
+      },
+    };
+  }
+
+  function push(subject, object) {
+    const touch = RIGHT - FRONT[subject] - FRONT[object] + 10, far = 150;
+    const skid = [0, 1, 2].map((n) => `M${RIGHT - 90 + 25 * n} ${GROUND + 4 + 9 * n}h170`);
+    return {
+      behind: `<path class="skid" d="${skid.join("")}" stroke="#7a6a3a" stroke-width="4"
+        stroke-linecap="round"/>`,
+      moves: {
+        subject: [
+          pose(0.15, LEFT),
+          pose(0.25, LEFT - 30, { lean: -5 }),
+          pose(0.42, touch, { lean: 6 }),
+          pose(0.48, touch, { lean: 9, wide: 0.96, tall: 1 }),
+          pose(0.88, touch + far, { lean: 9 }),
+        ],
+        object: [
+          pose(0.42, RIGHT),
+          pose(0.48, RIGHT + 4, { lean: 8, up: 6 }),
+          pose(0.88, RIGHT + far, { lean: 13, up: 12 }),
+        ],
+        skid: fade([0.55, 0], [0.85, 1]),
+      },
+    };
+  }
+
+  function explode(subject, object) {
+    const middle = { up: 105 }, moves = {};
+    const pieces = Array.from({ length: 9 }, (_, n) => {
+      const column = (n % 3) - 1, row = Math.floor(n / 3) - 1;
+      const start = { up: 118 - 80 * row, easing: "ease-out" };
+      const end = { up: 175 - 140 * row, lean: 35 * (n % 2 ? 1 : -1) + 12 * row };
+      moves[`piece${n}`] = [
+        pose(0.54, RIGHT + 80 * column, { ...start, opacity: 0 }),
+        pose(0.55, RIGHT + 80 * column, { ...start, opacity: 1 }),
+        pose(0.85, RIGHT + 30 + 175 * column + 25 * row * (column || 1), { ...end, opacity: 1 }),
+      ];
+      return `<g class="piece${n}"><g clip-path="url(#piece)">
+        <g transform="translate(${-80 * column} ${118 - 80 * row})">${facingLeft(object)}</g>
+        </g></g>`;
+    });
+    return {
+      behind: `<g class="blast" stroke="#a33000" stroke-width="3" stroke-linejoin="round">
+          <polygon points="${star(12, 190, 100)}" fill="#f26a1b"/>
+          <polygon points="${star(10, 115, 58)}" fill="#ffe14d" stroke="none"/></g>
+        <path class="bolt" d="M${LEFT + 120} ${GROUND - 125}l85-28-12 26 62-16-10 22 85 14-108 14
+          10-22-66 16 12-26Z" fill="#ffe14d" stroke="#a33000" stroke-width="3"/>`,
+      front: pieces.join(""),
+      moves: {
+        ...moves,
+        subject: [
+          pose(0.15, LEFT),
+          pose(0.28, LEFT - 15, { lean: -18, up: 20 }),
+          pose(0.34, LEFT + 15, { lean: 5 }),
+          pose(0.55, LEFT + 15, { lean: 5 }),
+          pose(0.7, LEFT),
+        ],
+        bolt: fade([0.32, 0], [0.35, 1], [0.56, 1], [0.62, 0]),
+        object: [
+          pose(0.35, RIGHT, { opacity: 1 }),
+          pose(0.41, RIGHT, { lean: 4, wide: 1.05, opacity: 1 }),
+          pose(0.47, RIGHT, { lean: -4, wide: 1.12, opacity: 1 }),
+          pose(0.54, RIGHT, { wide: 1.25, opacity: 1 }),
+          pose(0.55, RIGHT, { wide: 1.25, opacity: 0 }),
+        ],
+        blast: [
+          pose(0.53, RIGHT, { ...middle, wide: 0, easing: "ease-out" }),
+          pose(0.66, RIGHT + 30, { up: 165 }),
+        ],
+      },
+    };
+  }
+
+  function jump(subject, object) {
+    const x = RIGHT + 50, back = BACK[object];
+    const rising = { easing: "ease-out" }, falling = { easing: "ease-in" };
+    const squashed = { wide: 1.1, tall: 0.76 };
+    return {
+      moves: {
+        subject: [
+          pose(0.15, LEFT),
+          pose(0.27, LEFT, { wide: 1.08, tall: 0.8, easing: "linear" }),
+          pose(0.37, LEFT + 130, { up: 165, lean: -14, easing: "linear" }),
+          pose(0.47, LEFT + 290, { up: 215, lean: -4, easing: "linear" }),
+          pose(0.54, x - 40, { up: 195, lean: 5, easing: "linear" }),
+          pose(0.6, x, { up: back, easing: "linear" }),
+          pose(0.65, x, { up: back * 0.76, ...rising }),
+          pose(0.77, x, { up: back + 50, ...falling }),
+          pose(0.85, x, { up: back, easing: "linear" }),
+          pose(0.9, x, { up: back * 0.76 }),
+        ],
+        object: [
+          pose(0.6, RIGHT, { easing: "linear" }),
+          pose(0.65, RIGHT, squashed),
+          pose(0.71, RIGHT),
+          pose(0.85, RIGHT, { easing: "linear" }),
+          pose(0.9, RIGHT, squashed),
+        ],
+      },
+    };
+  }
+
+  const stage = (content) => `<svg class="scene" viewBox="0 0 900 480" role="img">
+    <defs>
+      <clipPath id="piece"><path d="M-40-40l30 7 22-12 28 5 6 30-11 22 5 28-28-5-22 12-30-7-5-28 11-22Z"/></clipPath>
+      <radialGradient id="glow"><stop offset=".6" stop-color="#fff3b8"/>
+        <stop offset="1" stop-color="#fff3b8" stop-opacity="0"/></radialGradient>
+    </defs>
+    <rect width="900" height="480" fill="#e3f2fb"/>
+    <rect y="${GROUND - 40}" width="900" height="80" fill="#cfdf9f"/>${content}</svg>`;
+
+  const plan = (trial) => ({ eclipse, push, explode, jump })[trial.action](trial.subject, trial.object);
+
+  // The markup of a trial's scene: one animal standing, or an action that `play` will animate.
+  function draw(trial) {
+    if (trial.animal) {
+      return stage(`<g transform="translate(450 ${GROUND}) scale(1.6)">${drawing(trial.animal)}</g>`);
+    }
+    const { behind = "", front = "" } = plan(trial);
+    return stage(`${behind}<g class="object">${facingLeft(trial.object)}</g>
+      <g class="subject">${drawing(trial.subject)}</g>${front}`);
+  }
+
+  // Animate the scene on the page. The promise is kept when it has played `iterations` times.
+  function play(trial, duration, iterations = 1) {
+    const scene = document.querySelector(".scene");
+    const moves = trial.animal ? {} : plan(trial).moves;
+    const timing = { duration, iterations, fill: "both" };
+    for (const [part, frames] of Object.entries(moves)) {
+      const held = [{ ...frames[0], offset: 0 }, ...frames, { ...frames.at(-1), offset: 1 }];
+      scene.querySelector(`.${part}`).animate(held, timing);
+    }
+    return scene.animate([], timing).finished;
+  }
+
+  return { draw, play };
+})();
