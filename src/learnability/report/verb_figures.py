@@ -1,0 +1,224 @@
+"""Figures of the verb models: their verdicts, and the HBM's posterior and chains."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from learnability.report.style import BLUE, FAINT, GREY, INK, ORANGE, new_figure, series_styles
+
+_MAX_PANELS, _MAX_ROWS, _MAX_COLUMNS, _MAX_LABELS = 8, 100, 6, 30
+_MAX_TRACES, _TRACE_POINTS = 5, 1000
+_MODELS = {"hbm": "Generative (HBM)", "logistic": "Discriminative (logistic regression)"}
+
+
+def grammaticality_figure(verdicts: pd.DataFrame) -> Figure:
+    """A panel for each verb, as in the paper's Figure 2; a row, or a map, for larger tables."""
+    verbs, structures = verdicts["verb"].nunique(), verdicts["structure"].nunique()
+    if verbs <= _MAX_PANELS and structures <= 4:
+        return _panels(verdicts)
+    if verbs <= _MAX_ROWS and structures <= _MAX_COLUMNS:
+        return _rows(verdicts)
+    return _maps(verdicts)
+
+
+def epsilon_figure(epsilon: pd.DataFrame) -> Figure:
+    figure = new_figure(2.9, 4.6)
+    axes = figure.subplots()
+    for name, style in zip(("attested", "unattested"), series_styles(2), strict=True):
+        label = f"{name.capitalize()} (of {epsilon[f'{name}_cells'].iloc[0]:,})"
+        (line,) = axes.plot(epsilon["epsilon"], epsilon[f"{name}_grammatical"], label=label, ms=3)
+        line.set(**style)
+    chosen = epsilon["epsilon"][epsilon["chosen"]].iloc[0]
+    axes.axvline(chosen, color=GREY, linestyle=":", label=f"ε used ({chosen:.3g})")
+    axes.set(xscale="log", xlabel="Threshold ε", ylabel="Cells that the HBM passes")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    figure.legend(loc="outside upper center", ncols=3)
+    return figure
+
+
+def posterior_figure(summary: pd.DataFrame, alpha: np.ndarray) -> Figure:
+    """Alpha's draws, the commonest structures' beta, and theta if there are few cells."""
+    row = summary[summary["parameter"] == "alpha"].iloc[0]
+    beta, theta = (summary[summary["parameter"] == name] for name in ("beta", "theta"))
+    shown = beta.nlargest(_MAX_LABELS, "mean").sort_index()
+    with_theta = len(theta) <= _MAX_LABELS
+    figure = new_figure(max(2.7, 1 + 0.14 * len(theta if with_theta else shown)))
+    panels = figure.subplots(1, 2 + with_theta)
+    panels[0].hist(alpha.ravel(), 50, density=True, color=BLUE, histtype="stepfilled")
+    panels[0].set(xlabel="α (higher: verbs are more alike)", ylabel="Posterior density")
+    panels[0].set_title(f"α = {row['mean']:.3g} [{row['low']:.3g}, {row['high']:.3g}]")
+    panels[0].xaxis.set_major_locator(MaxNLocator(4))
+    _intervals(panels[1], shown, [_short(name) for name in shown["structure"]])
+    part = f" (top {len(shown)} of {len(beta)})" if len(shown) < len(beta) else ""
+    panels[1].set(title=f"Structures overall{part}", xlabel="β, mean and 95% interval")
+    if with_theta:
+        cells = zip(theta["verb"], theta["structure"], strict=True)
+        _intervals(panels[2], theta, [f"{_short(v, 10)} in {_short(s, 10)}" for v, s in cells])
+        panels[2].set(title="Each verb", xlabel="θ, mean and 95% interval")
+    return figure
+
+
+def traces_figure(
+    summary: pd.DataFrame, draws: np.ndarray, alpha: np.ndarray, beta: np.ndarray
+) -> Figure:
+    """Alpha, and the betas with the highest R-hat. `draws` numbers the iterations."""
+    betas = summary[summary["parameter"] == "beta"].reset_index(drop=True)
+    worst = sorted(betas.sort_values("r_hat", ascending=False, kind="stable").index[:_MAX_TRACES])
+    series = [("α", alpha, summary[summary["parameter"] == "alpha"].iloc[0])]
+    series += [
+        (f"β for {_short(betas['structure'][k])}", beta[..., k], betas.loc[k]) for k in worst
+    ]
+    figure = new_figure(0.8 + 1.15 * len(series))
+    panels = figure.subplots(len(series), 2, width_ratios=(5, 1), sharey="row")
+    every = max(len(draws) // _TRACE_POINTS, 1)
+    styles = series_styles(min(len(alpha), 7))
+    for (trace, margin), (name, values, row) in zip(panels, series, strict=True):
+        for chain, style in enumerate(styles):
+            line = {"color": style["color"], "linestyle": style["linestyle"]}
+            trace.plot(draws[::every], values[chain, ::every], lw=0.4, alpha=0.7, **line)
+            heights, edges = np.histogram(
+                values[chain], np.linspace(values.min(), values.max(), 31)
+            )
+            margin.stairs(
+                heights, edges, orientation="horizontal", label=f"Chain {chain + 1}", **line
+            )
+        r_hat, ess = (
+            "undefined" if pd.isna(row[column]) else format(row[column], form)
+            for column, form in (("r_hat", ".3f"), ("ess_bulk", ",.0f"))
+        )
+        trace.set_title(f"{name}: R-hat {r_hat}, effective draws {ess}", loc="left")
+        trace.margins(x=0)
+        trace.set_rasterization_zorder(2.1)  # the lines, but not the axes
+        margin.set_xticks([])
+    panels[-1, 0].set_xlabel("Iteration after warm-up")
+    panels[-1, 1].set_xlabel("Draws")
+    title = f"The first {len(styles)} of {len(alpha)} chains" if len(styles) < len(alpha) else None
+    handles = panels[0, 1].get_legend_handles_labels()
+    figure.legend(*handles, loc="outside upper center", ncols=len(styles), title=title)
+    return figure
+
+
+def _panels(verdicts: pd.DataFrame) -> Figure:
+    verbs = verdicts.groupby("verb", sort=False)
+    columns = min(len(verbs), 4)
+    lines = -(-len(verbs) // columns)
+    figure = new_figure(0.9 + 1.9 * lines)
+    panels = figure.subplots(lines, columns, sharey=True, squeeze=False)
+    for unused in panels.flat[len(verbs) :]:
+        unused.remove()
+    for axes, (verb, rows) in zip(panels.flat, verbs, strict=False):
+        hbm, logistic = (rows[rows["model"] == model] for model in _MODELS)
+        places, offset = np.arange(len(hbm)), 0.2 if len(logistic) else 0.0
+        label = f"HBM (generative): 1 if θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0"
+        handles = [axes.bar(places - offset, hbm["grammatical"] * 1.0, 0.38, fc=BLUE, label=label)]
+        if len(logistic):
+            label = "Logistic regression (discriminative): P(grammatical)"
+            look = {"fc": ORANGE, "ec": "white", "lw": 0, "hatch": "///", "label": label}
+            handles.append(axes.bar(places + offset, logistic["estimate"], 0.38, **look))
+        axes.vlines(places - offset, hbm["low"], hbm["high"], color=INK, lw=1)
+        look = {"mfc": "white", "mec": INK, "ms": 4, "label": "HBM: θ, mean and 95% interval"}
+        handles += axes.plot(places - offset, hbm["estimate"], "o", clip_on=False, zorder=3, **look)
+        names = [_short(name, 12) for name in hbm["structure"]]
+        marked = [n if seen else f"{n}*" for n, seen in zip(names, hbm["presented"], strict=True)]
+        slant = {"rotation": 40, "ha": "right"} if max(map(len, names)) > 5 else {}
+        axes.set_xticks(places, marked, **slant)
+        heard = ", ".join(np.array(names)[hbm["attested"]]) or "none"
+        axes.set(title=textwrap.fill(f"{_short(verb)} ({heard})", 22), ylim=(0, 1.03))
+    for axes in panels[:, 0]:
+        axes.set_ylabel("Predicted grammaticality")
+    if not verdicts["presented"].all():
+        handles.append(Line2D([], [], linestyle="", label="* Never presented"))
+    figure.legend(handles=handles, loc="outside upper center", ncols=2)
+    return figure
+
+
+def _rows(verdicts: pd.DataFrame) -> Figure:
+    hbm = verdicts[verdicts["model"] == "hbm"]
+    verbs, structures = _by_preference(hbm), hbm["structure"].unique()
+    figure = new_figure(1.7 + 0.105 * len(verbs))
+    panels = figure.subplots(1, len(structures), sharey=True)
+    look: dict[str, Any]
+    place = {verb: index for index, verb in enumerate(verbs)}
+    for axes, structure in zip(panels, structures, strict=True):
+        column = verdicts[verdicts["structure"] == structure]
+        for (attested, passed), rows in column[column["model"] == "hbm"].groupby(
+            ["attested", "grammatical"]
+        ):
+            y, colour = rows["verb"].map(place), BLUE if attested else ORANGE
+            kind = f"{'attested' if attested else 'unattested'}, {'≥' if passed else '<'} ε"
+            axes.hlines(y, rows["low"], rows["high"], color=colour, lw=0.9)
+            look = {"mec": colour, "mfc": colour if passed else "white", "label": f"θ: {kind}"}
+            axes.plot(rows["estimate"], y, "o" if attested else "s", ms=3.5, **look)
+        if len(rows := column[column["model"] == "logistic"]):
+            look = {"color": INK, "ms": 3.5, "label": "Logistic regression: P(grammatical)"}
+            axes.plot(rows["estimate"], rows["verb"].map(place), "x", **look)
+        label = f"ε = {hbm['threshold'].iloc[0]:.3g}"
+        axes.axvline(hbm["threshold"].iloc[0], color=GREY, linestyle=":", lw=0.8, label=label)
+        axes.set(title=_short(structure, 60 // len(structures) + 4), xlim=(-0.05, 1.05))
+        axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.grid(axis="y", color=FAINT, lw=0.3)
+    panels[(len(panels) - 1) // 2].set_xlabel("HBM's θ, mean and 95% interval")
+    panels[0].set_yticks(range(len(verbs)), map(_short, verbs), fontsize=7)
+    panels[0].set_ylim(len(verbs), -1)
+    handles = {line.get_label(): line for axes in panels for line in axes.get_lines()}
+    figure.legend(
+        handles=[handles[k] for k in sorted(handles)], loc="outside upper center", ncols=3
+    )
+    return figure
+
+
+def _maps(verdicts: pd.DataFrame) -> Figure:
+    hbm, logistic = (verdicts[verdicts["model"] == model] for model in _MODELS)
+    verbs, structures = _by_preference(hbm), hbm["structure"].unique()
+    maps = [
+        ("HBM: mean θ", hbm, "estimate"),
+        (f"HBM: 1 if θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0", hbm, "grammatical"),
+    ]
+    if len(logistic):
+        maps.append(("Logistic: P(grammatical)", logistic, "estimate"))
+    named = len(verbs) <= _MAX_ROWS
+    figure = new_figure(2.2 + 0.105 * len(verbs) if named else 7.5)
+    panels = figure.subplots(1, len(maps), sharey=True)
+    for axes, (title, rows, column) in zip(panels, maps, strict=True):
+        grid = rows.pivot(index="verb", columns="structure", values=column).loc[verbs, structures]
+        look = {"cmap": "Blues", "vmin": 0, "vmax": 1, "interpolation": "nearest"}
+        image = axes.imshow(grid.to_numpy(float), aspect="auto", **look)
+        every = -(-len(structures) * len(maps) // 48)
+        names = [_short(name, 12) for name in structures[::every]]
+        axes.set_xticks(range(0, len(structures), every), names, rotation=90, fontsize=7)
+        axes.set_title(title)
+    if named:
+        panels[0].set_yticks(range(len(verbs)), map(_short, verbs), fontsize=7)
+    else:
+        panels[0].set_ylabel(f"{len(verbs):,} verbs, ordered by preferred structure")
+    figure.colorbar(image, ax=panels, shrink=0.5)
+    return figure
+
+
+def _by_preference(hbm: pd.DataFrame) -> list[str]:
+    """The verbs, by their likeliest structure and then by how much they prefer it."""
+    theta = hbm.pivot(index="verb", columns="structure", values="estimate")
+    grid = theta.loc[hbm["verb"].unique(), hbm["structure"].unique()]
+    values = grid.to_numpy()
+    if values.shape[1] == 2:  # one scale, from the first structure to the second
+        return list(grid.index[np.argsort(values[:, 1], kind="stable")])
+    return list(grid.index[np.lexsort((-values.max(axis=1), values.argmax(axis=1)))])
+
+
+def _intervals(axes: Axes, rows: pd.DataFrame, labels: list[str]) -> None:
+    places = np.arange(len(rows))
+    axes.hlines(places, rows["low"], rows["high"], color=BLUE, lw=1.2)
+    axes.plot(rows["mean"], places, "o", color=BLUE, ms=3.5)
+    axes.set_yticks(places, labels)
+    axes.set(xlim=(-0.04, 1.04), ylim=(len(rows) - 0.4, -0.6))
+
+
+def _short(name: str, length: int = 20) -> str:
+    return name if len(name) <= length else f"{name[: length - 1]}…"
