@@ -12,7 +12,7 @@ from learnability.learners.srn.network import NET_LIMIT
 from learnability.learners.srn.vectors import LANES, Array, Code, Index, Value, Variable
 
 # Denormal numbers are slow, and CPUs' own ways of flushing them differ. Two rules keep them out.
-FLOOR = 2.0**-100  # added to each decaying momentum term, at no cost, inside a fused multiply-add
+OFF = 2.0**-50  # stands for 0 in an input or context unit, so that its momentum never dies away
 SPENT = 2.0**-40  # a localist input's momentum term below this becomes 0, and its row can rest
 
 ROUNDER = 1.5 * 2**23 + 127  # adding this leaves a whole number, plus 127, in the lowest bits
@@ -59,7 +59,7 @@ class Network:
     shape: Shape
     tiles: Array
     output_bias: Array
-    inputs: Array  # a code for each word; if localist, only the value of the unit that is on
+    inputs: Array  # each word's code, with OFF for 0; if localist, the value of the unit that is on
     units: Array  # if localist, which unit that is
 
     @property
@@ -118,8 +118,11 @@ class Network:
         return logistic(lane_sums([total.value for total in sums]) + self.output_bias[first])
 
     def copy_context(self, context: Array, hidden: Array, reset: Value) -> None:
+        """Adding OFF leaves a hidden activation as it is: it is far below the last bit."""
+        kept = self.code.lanes_below(reset.subtracted_from(1) * LANES)
+        keep = self.code.vector(1).where(kept, 0)
         for vector in self.code.loop(self.shape.padded_hidden // LANES, unroll=True):
-            context[vector * LANES] = hidden[vector * LANES].where(reset.compare("==", 0), 0)
+            context[vector * LANES] = keep.fma(hidden[vector * LANES], OFF)
 
 
 @dataclass
@@ -130,10 +133,14 @@ class Learner:
     rate: Value
     momentum: Value
     squared_error: bool
+    # Storing is the slowest part of a sweep, so every other sweep leaves hidden weights unstored.
+    # The next sweep finds the missing change in the momentum term, and adds it: the same bits.
+    skip_store: bool
+    catch_up: bool
 
     def change(self, weight: Array, last: Array, activation: Value, delta: Value) -> Value:
         """Update eight weights and their momentum terms, and give the new weights."""
-        last[0] = change = activation.fma(delta, self.momentum.fma(last[0], FLOOR))
+        last[0] = change = activation.fma(delta, self.momentum * last[0])
         weight[0] = new = weight[0] + change
         return new
 
@@ -162,21 +169,26 @@ class Learner:
 
     def hidden_rows(
         self,
-        row: Array,
+        rows: Array,
         count: int,
         deltas: list[Value],
-        now: Array,
-        then: Array,
+        senders: tuple[Array, Array],
         sums: list[Variable],
     ) -> None:
         """Update the weights from some units, and add what those send next to the sums."""
         width = self.network.shape.tile
         for unit in self.network.code.loop(count, unroll=True):
-            activation, following = now.spread(unit), then.spread(unit)
+            row = rows + unit * 2 * width
+            activation, following = (sender.spread(unit) for sender in senders)
             for column, delta, total in zip(self.network.columns, deltas, sums, strict=True):
-                weights = row + (unit * 2 * width + column)
-                new = self.change(weights, weights + width, activation, delta)
-                total.value = following.fma(new, total.value)
+                weights, change = row[column], row[width + column]
+                if self.catch_up:
+                    weights += change
+                row[width + column] = change = activation.fma(delta, self.momentum * change)
+                weights += change
+                if not self.skip_store:
+                    row[column] = weights
+                total.value = following.fma(weights, total.value)
 
     def localist_rows(self, tile: Index, deltas: list[Value], word: Value, moving: Array) -> None:
         """Update the row of the unit that is on, and the rows that still have momentum.
@@ -221,12 +233,12 @@ class Learner:
             Variable(self.change(bias + column, bias + shape.tile + column, one, delta))
             for column, delta in zip(network.columns, deltas, strict=True)
         ]
-        self.hidden_rows(network.row(tile, 1), shape.context, deltas, *contexts, sums)
+        self.hidden_rows(network.row(tile, 1), shape.context, deltas, contexts, sums)
         if shape.localist:
             self.localist_rows(tile, deltas, words[0], moving + tile * (shape.inputs + 1))
             network.add_localist_input(sums, tile, words[1])
         else:
             now, then = (network.inputs + word * shape.inputs for word in words)
             first = network.row(tile, shape.first_input)
-            self.hidden_rows(first, shape.inputs, deltas, now, then, sums)
+            self.hidden_rows(first, shape.inputs, deltas, (now, then), sums)
         return sums

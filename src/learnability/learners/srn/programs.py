@@ -24,13 +24,15 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
     """Go round a list of sweeps. `hidden` brings the context in, and takes it out."""
     targets, words, target_rows, resets, period, start, count, rule, moving, hidden = arguments
     code, shape, size = network.code, network.shape, network.shape.padded_hidden
-    learner = Learner(network, rule.spread(0), rule.spread(1), squared_error)
+    rate, momentum = rule.spread(0), rule.spread(1)
     net, contexts, output_deltas = hidden + size, hidden + 2 * size, hidden + 4 * size
 
     position, side = Variable(start), Variable(code.integer(0))
     network.copy_context(contexts, hidden, resets.integer(start))
     network.hidden_net(net, contexts, words.integer(start))
-    for _ in code.loop(count):
+
+    def sweep(skip_store: bool = False, catch_up: bool = False) -> None:
+        learner = Learner(network, rate, momentum, squared_error, skip_store, catch_up)
         now = position.value
         position.value = then = (now + 1).where((now + 1).compare("<", period), 0)
         context = contexts + side.value
@@ -46,6 +48,13 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
             deltas = learner.output_layer(tile, hidden, output_deltas)
             sums = learner.hidden_layer(tile, deltas, (context, next_context), both_words, moving)
             network.store(net, tile, sums)
+
+    pairs = count // 2
+    for _ in code.loop(pairs):
+        sweep(skip_store=True)
+        sweep(catch_up=True)
+    for _ in code.loop(count - 2 * pairs):
+        sweep()
 
 
 def write_prediction(network: Network, *arguments: Any) -> None:
@@ -97,7 +106,7 @@ def compiled(task: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
     name = "_".join([task, *(str(int(size)) for size in shape)])
 
     def program(arguments: tuple[Any, ...]) -> None:
-        _program(name, arguments)
+        _program(name, arguments)  # type: ignore[call-arg]
 
     # numba names its cache files after the function, and notices edits to this file only. With
     # this name no edit can leave stale code, and jobs of different shapes never share a file.

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from learnability.learners.srn.kernel import OFF
 from learnability.learners.srn.layout import Shape, aligned_zeros, pack, unpack
 from learnability.learners.srn.network import Floats, Rule, State, Weights, at_rest
 from learnability.learners.srn.programs import compiled
@@ -109,7 +110,7 @@ def _network(state: State, codes: Floats) -> tuple[Shape, tuple[Floats, Floats, 
     on = codes != 0
     localist = inputs >= FEWEST_LOCALIST_INPUTS and bool((on.sum(axis=1) <= 1).all())
     units = on.argmax(axis=1)
-    values = codes[np.arange(len(codes)), units] if localist else codes.flatten()
+    values = codes[np.arange(len(codes)), units] if localist else np.where(on, codes, OFF).ravel()
     shape = Shape(inputs, context, hidden, outputs, localist)
     return shape, (*pack(shape, state), values, units)
 

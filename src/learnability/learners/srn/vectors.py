@@ -19,7 +19,7 @@ LANES = 8
 INTEGER = ir.IntType(64)
 VECTOR = ir.VectorType(ir.FloatType(), LANES)
 LANE_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
-UNROLLED = 40  # loops of a known length up to this are written out in full, when asked
+UNROLLED = 8  # loops of a known length up to this are written out in full, when asked
 
 
 class Value:
@@ -62,6 +62,9 @@ class Value:
 
     def __truediv__(self, other: Value | float) -> Value:
         return self._apply("div", other)
+
+    def __floordiv__(self, other: int) -> Value:
+        return self._apply("udiv", other)
 
     __radd__, __rmul__ = __add__, __mul__
 
