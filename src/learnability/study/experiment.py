@@ -135,7 +135,7 @@ def _read_texts(path: Path, known: list[str] | None) -> dict[str, list[str]]:
     starts: dict[str, int] = {}
     paragraphs = [""]
     for number, line in enumerate(map(clean, text.splitlines()), start=1):
-        if line.startswith("#"):
+        if re.match(r"#+ ?[^\W\d]", line):
             name = line.strip("# ").casefold()
             if known and name not in known:
                 raise InputError(

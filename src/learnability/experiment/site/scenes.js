@@ -47,7 +47,7 @@ const Scenes = (() => {
   }
 
   function push(subject, object) {
-    const touch = RIGHT - FRONT[subject] - FRONT[object] + 10, far = 150;
+    const touch = RIGHT - FRONT[subject] - FRONT[object] + 10, far = 135;
     const skid = [0, 1, 2].map((n) => `M${RIGHT - 90 + 25 * n} ${GROUND + 4 + 9 * n}h170`);
     return {
       behind: `<path class="skid" d="${skid.join("")}" stroke="#7a6a3a" stroke-width="4"

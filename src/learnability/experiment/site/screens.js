@@ -30,7 +30,8 @@ const Screens = (() => {
     return `<div class="stage">${beside}</div>`;
   }
 
-  // Play the clips of some words in turn, and say whether all were played to the end.
+  // Play the clips of some words in turn, and say whether all were played.
+  // A rehearsal that is faster than audio can go only starts each clip.
   async function speak(speaker, words) {
     for (const file of STUDY.speech[speaker][words]) {
       const audio = new Audio(file);
@@ -38,7 +39,7 @@ const Screens = (() => {
       const played = await new Promise((finish) => {
         audio.onended = () => finish(true);
         audio.onerror = () => finish(false);
-        audio.play().catch(() => finish(false));
+        audio.play().then(() => SPEED > FASTEST_AUDIO && finish(true), audio.onerror);
         setTimeout(finish, LONGEST_SPEECH_MS, false);
       });
       audio.removeAttribute("src");
