@@ -122,27 +122,31 @@ def _stirling(x: float) -> float:
     return r * (1 / 12 - s * (1 / 360 - s * (1 / 1260 - s * (1 / 1680))))
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, error_model="numpy", forceinline=True)
 def _log_rising(tally: _Tally, row: int, a: float, log_a: float) -> float:
     """The sum over verbs of log Gamma(a + count) - log Gamma(a).
 
     Unlike that difference, this stays accurate when a is huge or has underflowed to 0.
     """
-    total = tally.above[row, 0] * log_a
-    for j in range(1, _HEAD):
-        if tally.above[row, j] == 0:
-            return total
-        total += tally.above[row, j] * math.log(a + j)
+    total, product = tally.above[row, 0] * log_a, 1.0
+    if tally.above[row, 1] == 0:
+        return total
+    for j in range(1, _HEAD):  # logs are the main cost, so factors with one exponent share one
+        product *= a + j
+        if j == _HEAD - 1 or tally.above[row, j + 1] != tally.above[row, j]:
+            total += tally.above[row, j] * math.log(product)
+            product = 1.0
     b = a + _HEAD
-    per_token = math.log(b) - 1
+    log_b = math.log(b)
     for i in range(tally.starts[row], tally.starts[row + 1]):
         d = tally.excess[i]
-        rest = (b + d - 0.5) * math.log1p(d / b) + d * per_token + _stirling(b + d)
-        total += tally.verbs[i] * rest
+        # The first form is faster, and the second keeps its digits when b is huge.
+        growth = math.log(b + d) - log_b if b < 1e3 else math.log1p(d / b)
+        total += tally.verbs[i] * ((b + d - 0.5) * growth + d * (log_b - 1) + _stirling(b + d))
     return total - tally.above[row, _HEAD] * _stirling(b)
 
 
-@njit(cache=True, error_model="numpy")
+@njit(cache=True, error_model="numpy", forceinline=True)
 def _log_density(
     position: Floats, moved: range, shift: float, others: float, tally: _Tally, prior: tuple
 ) -> float:
@@ -158,7 +162,7 @@ def _log_density(
         a = math.exp(log_a)
         alpha += a
         density += concentration * log_a + _log_rising(tally, k, a, log_a)
-    if not 1e-300 < alpha < 1e300:
+    if not 1e-300 < alpha < 1e40:
         return -math.inf
     log_alpha = math.log(alpha)
     density += (1 - structures * concentration) * log_alpha - rate * alpha
