@@ -1,8 +1,8 @@
 """What every config model shares."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from learnability.study.tables import clean
 
@@ -19,3 +19,20 @@ class Settings(BaseModel):
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,
     )
+
+
+class StudySettings(Settings):
+    """The settings of any kind of study."""
+
+    enabled: bool = True
+    """`false` switches the study off."""
+    title: str = ""
+    """The study's heading in the report. By default, its name."""
+    assumptions: list[str] = []
+    """Sentences for the report on what was assumed."""
+    full_length: int | None = Field(None, ge=1)
+    """Epochs, or iterations, of the real study. Outputs of a shorter run say that it is short."""
+    claims: str | None = None
+    """A YAML file of published claims to check."""
+    multiverse: list[dict[str, Annotated[list[Any], Field(min_length=1)]]] = []
+    """Blocks of settings, such as `training.order`, with values to cross within each block."""

@@ -1,0 +1,78 @@
+# The studies to run. config/README.md lists every key.
+studies:
+  inoue:
+    kind: sequences
+    title: "Inoue: simple recurrent networks and non-adjacent dependencies"
+    seeds: 12 # networks in each condition; a seed gives the same starting weights in all three
+    lexicon: config/inoue/lexicon.csv # the paper's codes; N1 to N33 are the unused ones
+    patterns: [A1 X B1, A2 X B2, A3 X B3]
+    pause: pause
+    factor: set size
+    conditions:
+      "1": {slots: {X: X1}}
+      "2": {slots: {X: X1 X2}}
+      "24": {slots: {X: X1..X24}}
+    network: {hidden: 30, weight_limit: 0.1}
+    training:
+      epochs: 200000
+      order: shuffled
+      reset_context: false
+      rate: 0.1
+      momentum: 0.3
+      strings_per_epoch: 72
+      snapshot_sweeps: [200000] # tlearn counts sweeps, so the paper may have meant these
+    full_length: 200000
+    tests:
+      novel: # B, after a middle word that was never heard
+        slots: {X: N1..N33}
+        position: 3
+        item_choice: {position: 2, words: 24} # the paper's networks saw 24 of them
+      trained: {position: 3, presentations: 72} # B given X
+      novel_x: {slots: {X: N1..N33}, position: 2} # X given A
+      trained_x: {position: 2, presentations: 72}
+    published: config/inoue/published.csv
+    multiverse: # only for the target `multiverse`
+      - training.order: [shuffled, cyclic, blocked, reshuffled]
+        training.reset_context: [false, true]
+        testing.order: [shuffled, training]
+        testing.reset_context: [false, true]
+      - coding: [localist]
+        training.epochs: [20000]
+    assumptions:
+      - The paper does not give the order of the 72 strings. tlearn reads one fixed file and
+        people heard a random order, so by default we shuffle once for each seed.
+      - The paper has a pause between strings and mentions no reset, so by default the context
+        is carried over, in training and at test.
+      - We take "200000 epochs" as the paper defines the word, although tlearn counts sweeps.
+      - The paper does not list its novel middle items. We test all 33 unused codes, in one
+        fixed shuffled order.
+      - The middle items are X1 at set size 1, and X1 and X2 at set size 2.
+
+  hsu_griffiths:
+    kind: verbs
+    title: "Hsu & Griffiths: generative and discriminative learning of verb alternations"
+    counts: config/hsu_griffiths/counts.csv
+    mcmc: {chains: 4, iterations: 10000}
+    full_length: 10000
+    hbm: {alpha_rate: 1, beta_concentration: 1}
+    logistic: {penalty: 0.0001}
+    reconstructed: config/hsu_griffiths/reconstructed.csv
+    # judgments: {path: data/participants} # files saved by the target `experiment`
+    experiment:
+      seed: 1
+      slots: 48
+      vocabulary: config/hsu_griffiths/vocabulary.csv
+      texts: config/hsu_griffiths/texts.md
+    multiverse:
+      - hbm.alpha_rate: [0.1, 1, 10]
+        hbm.epsilon: [default, 0.001, 0.01, 0.1]
+      - logistic.penalty: [1, 0.01, 0.0001, 0.000001]
+        counts: [config/hsu_griffiths/counts.csv, config/hsu_griffiths/counts_as_printed.csv]
+    assumptions:
+      - The priors are those usual for Kemp, Perfors and Tenenbaum's model, which the paper cites.
+        Our copy of the paper lacks the section that would state them.
+      - The paper gives no epsilon, only that a sentence seen once must pass.
+      - The corpus is separable, so the likelihood of logistic regression has no maximum. We add
+        a small penalty.
+      - The paper's Table 1 has 9 ungrammatical sentences for V1 in S3. Its text and its total of
+        96 need 6, which we use.

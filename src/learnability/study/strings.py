@@ -1,0 +1,117 @@
+"""Sets of strings, from patterns with slots or from a file."""
+
+import math
+import re
+from dataclasses import dataclass, field, replace
+from itertools import product
+from pathlib import Path
+
+from learnability.errors import InputError
+from learnability.study.lexicon import MAX_WORDS
+from learnability.study.tables import Row, Table, clean, read_table, read_text
+
+MAX_STRINGS = 100_000
+MAX_WORDS_IN_SET = 10_000_000
+
+
+@dataclass(frozen=True)
+class StringSet:
+    strings: list[str] = field(default_factory=list)
+    """Each type once, with single spaces between its words."""
+    repeats: list[int] = field(default_factory=list)
+    frames: list[int] = field(default_factory=list)
+    """The pattern that each string came from; for a file, its first word."""
+
+    def words(self) -> set[str]:
+        return {word for string in self.strings for word in string.split()}
+
+    def times(self, factor: int) -> "StringSet":
+        return replace(self, repeats=[count * factor for count in self.repeats])
+
+    def sweeps(self, pause: str | None) -> int:
+        """Words in one pass through the set, each of which is one weight update."""
+        pairs = zip(self.strings, self.repeats, strict=True)
+        return sum((string.count(" ") + 1 + bool(pause)) * count for string, count in pairs)
+
+
+def split_words(text: str) -> list[str]:
+    """Words with spaces or commas between them, where X1..X3 stands for X1 X2 X3."""
+    words = []
+    for word in clean(text.replace(",", " ")).split():
+        if match := re.fullmatch(r"(.*?)([0-9]{1,18})\.\.\1([0-9]{1,18})", word):
+            stem, first, last = match.groups()
+            if not 0 <= int(last) - int(first) < MAX_WORDS:
+                raise ValueError(f"'{word}' should count upward, over at most {MAX_WORDS:,} words.")
+            words += [f"{stem}{n:0{len(first)}}" for n in range(int(first), int(last) + 1)]
+        else:
+            words.append(word)
+    return words
+
+
+def expand(patterns: list[str], fillers: dict[str, list[str]]) -> StringSet:
+    """Every way to fill each pattern's slots. A slot that occurs twice is filled twice over."""
+    choices = [[fillers.get(word, [word]) for word in clean(p).split()] for p in patterns]
+    if not all(choices):
+        raise ValueError("a pattern is empty.")
+    size = sum(math.prod(map(len, pattern)) for pattern in choices)
+    if size > MAX_STRINGS:
+        raise ValueError(f"these give {size:,} strings, over the limit of {MAX_STRINGS:,}.")
+    tokens = [
+        (" ".join(words), 1, frame)
+        for frame, pattern in enumerate(choices)
+        for words in product(*pattern)
+    ]
+    return _tally(tokens)
+
+
+def read_strings(path: Path) -> tuple[StringSet, dict[str, int]]:
+    """The strings in a file, and the line on which each first stands.
+
+    A table has the columns `string` and, optionally, `frequency`. Any other file has one string
+    a line, with any frequency after a tab.
+    """
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        table = read_table(path, expected=["string", "frequency"])
+    else:
+        table = _lines_as_table(path)
+    column, frequency = table.require("string"), table.find("frequency", "count", "freq", "n")
+    lines: dict[str, int] = {}
+    frames: dict[str, int] = {}
+    counted = set()
+    tokens = []
+    for row in table.rows:
+        string = table.text(row, column)
+        if row[frequency]:
+            counted.add(string)
+        if lines.setdefault(string, row.line) != row.line and string in counted:
+            raise table.error(row, f"'{string}' is already on line {lines[string]}.")
+        count = table.count(row, frequency) if row[frequency] else 1
+        if count:
+            tokens.append((string, count, frames.setdefault(string.split()[0], len(frames))))
+    if not 0 < len({string for string, _, _ in tokens}) <= MAX_STRINGS:
+        raise InputError(f"{path}: the file should hold from 1 to {MAX_STRINGS:,} strings.")
+    return _tally(tokens), lines
+
+
+def _lines_as_table(path: Path) -> Table:
+    table = Table(path, ["string", "frequency"], [])
+    for line, text in enumerate(read_text(path).splitlines(), start=1):
+        match = re.fullmatch(r"([^\t]+)\t+ *(-?[0-9][0-9.,]*)", text.strip())
+        string, frequency = match.groups() if match else (text, "")
+        row = Row(line, {"string": clean(string), "frequency": frequency})
+        if re.search("[,;]", string):
+            raise table.error(
+                row, "words have only spaces between them, and a frequency follows a tab."
+            )
+        if row["string"]:
+            table.rows.append(row)
+    return table
+
+
+def _tally(tokens: list[tuple[str, int, int]]) -> StringSet:
+    counts: dict[str, int] = {}
+    frames: dict[str, int] = {}
+    for string, count, frame in tokens:
+        counts[string] = counts.get(string, 0) + count
+        frames.setdefault(string, frame)
+    return StringSet(list(counts), list(counts.values()), list(frames.values()))
