@@ -1,0 +1,27 @@
+# `snakemake --profile slurm`. docs/cluster.md explains these settings.
+
+# For your cluster:
+
+jobs: 50 # at most this many in the queue at once
+default-resources:
+  # slurm_account: my-account
+  # slurm_partition: my-partition
+  disk_mb: 0
+resources: # the most that one job may ask for
+  runtime: 240 # minutes; keep it within the partition's time limit
+  mem_mb: 8000
+
+# The rest can stay as it is.
+
+executor: slurm
+local-cores: 2
+latency-wait: 60
+slurm-init-seconds-before-status-checks: 10
+# After an interruption, the workflow finds its own jobs by this name, and by their log folder.
+slurm-jobname-prefix: learnability
+# Everything but the source cache, which is in a home directory that jobs may not be able to write.
+shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]
+# Without accounting, sacct is installed but never answers.
+__definitions__:
+  - import subprocess
+slurm-status-command: '?"squeue" if subprocess.getstatusoutput("sacct -n -X -j 1")[0] else "sacct"'

@@ -1,0 +1,59 @@
+"""95% intervals, for one mean and for the difference between two studies."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+
+@dataclass(frozen=True)
+class Interval:
+    """The bounds are NaN where there are too few observations."""
+
+    estimate: float
+    low: float
+    high: float
+
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def within(self, low: float, high: float) -> bool:
+        return low <= self.low and self.high <= high
+
+    def __str__(self) -> str:
+        return f"{self.estimate:+.1f} points, 95% interval {self.low:+.1f} to {self.high:+.1f}"
+
+
+def half_width(sd: ArrayLike, n: ArrayLike) -> np.ndarray:
+    """Of Student's interval for a mean."""
+    size = np.asarray(n, dtype=float)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return special.stdtrit(size - 1, 0.975) * np.asarray(sd) / np.sqrt(size)
+
+
+def mean_interval(values: ArrayLike) -> Interval:
+    known = np.asarray(values, dtype=float)
+    known = known[~np.isnan(known)]
+    if len(known) < 2:
+        return Interval(float(known[0]) if len(known) else math.nan, math.nan, math.nan)
+    mean, half = float(known.mean()), float(half_width(known.std(ddof=1), len(known)))
+    return Interval(mean, mean - half, mean + half)
+
+
+def welch_interval(difference: float, sd: tuple[float, float], n: tuple[int, int]) -> Interval:
+    """For a difference of two independent means (Welch, 1947)."""
+    first, second = sd[0] ** 2 / n[0], sd[1] ** 2 / n[1]
+    if not first + second:
+        return Interval(difference, difference, difference)
+    df = (first + second) ** 2 / (first**2 / (n[0] - 1) + second**2 / (n[1] - 1))
+    half = float(special.stdtrit(df, 0.975)) * math.sqrt(first + second)
+    return Interval(difference, difference - half, difference + half)
+
+
+def sd_ratio_interval(sd: tuple[float, float], n: tuple[int, int]) -> Interval:
+    """For the ratio of two standard deviations, from the F distribution."""
+    ratio = sd[0] / sd[1]
+    high, low = ratio / np.sqrt(special.fdtri(n[0] - 1, n[1] - 1, [0.025, 0.975]))
+    return Interval(ratio, float(low), float(high))

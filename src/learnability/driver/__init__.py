@@ -1,0 +1,1 @@
+"""What Snakemake's main process does around the jobs."""

@@ -1,0 +1,28 @@
+"""The networks and chains that a study needs."""
+
+from learnability.jobs.learning.task import Problem, Task, learner_code
+from learnability.study.conditions import Condition
+from learnability.study.plan import (
+    SequenceStudy,
+    Study,
+    VerbStudy,
+    chain_problem,
+    network_problem,
+)
+
+
+def network_tasks(study: SequenceStudy, condition: Condition) -> list[Task]:
+    problem = Problem("network", code=learner_code("network"), **network_problem(condition))
+    return [Task(problem, condition.networks, seed) for seed in study.seeds]
+
+
+def chain_tasks(study: VerbStudy) -> list[Task]:
+    """Read each with `read_chain(task.result, task.key)`, which refuses a stale file."""
+    problem = Problem("chain", code=learner_code("chain"), **chain_problem(study))
+    return [Task(problem, study.chains, n + 1) for n in range(study.settings.mcmc.chains)]
+
+
+def study_tasks(study: Study) -> list[Task]:
+    if isinstance(study, VerbStudy):
+        return chain_tasks(study)
+    return [task for condition in study.conditions for task in network_tasks(study, condition)]

@@ -1,0 +1,38 @@
+import shlex
+import sys
+
+from learnability.driver.flow import Flow, refuse
+
+# There is no `configfile:`. Flow reads config/config.yaml with every value as text, and
+# `config` holds only what --config and --configfile add.
+flow = Flow(config, driver=workflow.is_main_process)
+
+ENVIRONMENT = str(WORKFLOW.parent / "envs" / "learnability.yaml")
+USE_CONDA = any(str(method) == "conda" for method in workflow.deployment_settings.deployment_method)
+JOB = shlex.join(["python" if USE_CONDA else sys.executable, str(WORKFLOW / "scripts" / "job.py")])
+FILES = " --log {log:q} --inputs {input:q} --outputs {output:q}"
+
+# Runs the step in jobs/registry.py that has the rule's name.
+STEP = JOB + " {rule} {wildcards.study:q}" + FILES
+
+
+wildcard_constraints:
+    study=flow.pattern(),
+    number=r"[1-9][0-9]*",
+
+
+def figure(name):
+    """The outputs for one figure. The PNG goes into `snakemake --report`, with its caption."""
+    stem = "results/{study}/figures/" + name
+    shown = report(
+        stem + ".png",
+        caption=str(WORKFLOW / "report" / f"{name}.rst"),
+        category="{study}",
+        labels={"figure": name},
+    )
+    return [stem + ".pdf", stem + ".svg", shown]
+
+
+def of_studies(paths, kind=None):
+    """Paths with a {study} wildcard, filled in for each study of a kind."""
+    return [str(path).format(study=study.folder) for study in flow.studies(kind) for path in paths]
