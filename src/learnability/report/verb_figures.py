@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from learnability.report.style import BLUE, FAINT, GREY, INK, ORANGE, new_figure, series_styles
 
 _MAX_PANELS, _MAX_ROWS, _MAX_COLUMNS, _MAX_LABELS = 8, 100, 6, 30
-_MAX_TRACES, _TRACE_POINTS = 5, 1000
+_MAX_TRACES, _TRACE_POINTS = 5, 400
 _MODELS = {"hbm": "Generative (HBM)", "logistic": "Discriminative (logistic regression)"}
 
 
@@ -82,7 +82,7 @@ def traces_figure(
     for (trace, margin), (name, values, row) in zip(panels, series, strict=True):
         for chain, style in enumerate(styles):
             line = {"color": style["color"], "linestyle": style["linestyle"]}
-            trace.plot(draws[::every], values[chain, ::every], lw=0.4, alpha=0.7, **line)
+            trace.plot(draws[::every], values[chain, ::every], lw=0.5, alpha=0.7, c=line["color"])
             heights, edges = np.histogram(
                 values[chain], np.linspace(values.min(), values.max(), 31)
             )
@@ -95,9 +95,10 @@ def traces_figure(
         )
         trace.set_title(f"{name}: R-hat {r_hat}, effective draws {ess}", loc="left")
         trace.margins(x=0)
-        trace.set_rasterization_zorder(2.1)  # the lines, but not the axes
         margin.set_xticks([])
-    panels[-1, 0].set_xlabel("Iteration after warm-up")
+    gap = draws[every] - draws[0] if len(draws) > 1 else 1
+    shown = f" (one in {gap:,} is shown)" if gap > 1 else ""
+    panels[-1, 0].set_xlabel(f"Iteration after warm-up{shown}")
     panels[-1, 1].set_xlabel("Draws")
     title = f"The first {len(styles)} of {len(alpha)} chains" if len(styles) < len(alpha) else None
     handles = panels[0, 1].get_legend_handles_labels()
@@ -116,7 +117,7 @@ def _panels(verdicts: pd.DataFrame) -> Figure:
     for axes, (verb, rows) in zip(panels.flat, verbs, strict=False):
         hbm, logistic = (rows[rows["model"] == model] for model in _MODELS)
         places, offset = np.arange(len(hbm)), 0.2 if len(logistic) else 0.0
-        label = f"HBM (generative): 1 if θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0"
+        label = f"HBM (generative): 1 if mean θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0"
         handles = [axes.bar(places - offset, hbm["grammatical"] * 1.0, 0.38, fc=BLUE, label=label)]
         if len(logistic):
             label = "Logistic regression (discriminative): P(grammatical)"
@@ -154,7 +155,7 @@ def _rows(verdicts: pd.DataFrame) -> Figure:
             y, colour = rows["verb"].map(place), BLUE if attested else ORANGE
             kind = f"{'attested' if attested else 'unattested'}, {'≥' if passed else '<'} ε"
             axes.hlines(y, rows["low"], rows["high"], color=colour, lw=0.9)
-            look = {"mec": colour, "mfc": colour if passed else "white", "label": f"θ: {kind}"}
+            look = {"mec": colour, "mfc": colour if passed else "white", "label": f"HBM: {kind}"}
             axes.plot(rows["estimate"], y, "o" if attested else "s", ms=3.5, **look)
         if len(rows := column[column["model"] == "logistic"]):
             look = {"color": INK, "ms": 3.5, "label": "Logistic regression: P(grammatical)"}
@@ -164,7 +165,7 @@ def _rows(verdicts: pd.DataFrame) -> Figure:
         axes.set(title=_short(structure, 60 // len(structures) + 4), xlim=(-0.05, 1.05))
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.grid(axis="y", color=FAINT, lw=0.3)
-    panels[(len(panels) - 1) // 2].set_xlabel("HBM's θ, mean and 95% interval")
+        axes.set_xlabel("θ" if len(structures) > 3 else "θ, mean and 95% interval")
     panels[0].set_yticks(range(len(verbs)), map(_short, verbs), fontsize=7)
     panels[0].set_ylim(len(verbs), -1)
     handles = {line.get_label(): line for axes in panels for line in axes.get_lines()}
@@ -179,7 +180,7 @@ def _maps(verdicts: pd.DataFrame) -> Figure:
     verbs, structures = _by_preference(hbm), hbm["structure"].unique()
     maps = [
         ("HBM: mean θ", hbm, "estimate"),
-        (f"HBM: 1 if θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0", hbm, "grammatical"),
+        (f"HBM: 1 if mean θ ≥ ε\n(ε = {hbm['threshold'].iloc[0]:.3g})", hbm, "grammatical"),
     ]
     if len(logistic):
         maps.append(("Logistic: P(grammatical)", logistic, "estimate"))

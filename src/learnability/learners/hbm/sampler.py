@@ -24,7 +24,7 @@ WARMUP = 1000
 """Steps at the start of a chain that yield no draws."""
 
 _WIDTH_IN_JUMPS = 7.0  # about six standard deviations of a normal target
-_LEAP_EVERY, _LEAP_WIDTH = 16, 40.0  # a vague prior can give alpha a second, distant mode
+_LEAP_EVERY, _LEAP_WIDTH = 8, 40.0  # a vague prior can give alpha a second, distant mode
 _HEAD = 8  # factors of a rising factorial taken one by one; Stirling's series gives the rest
 _WORD = 2**64
 
