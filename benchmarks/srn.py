@@ -26,7 +26,7 @@ from learnability.learners.srn.training import train
 RESULTS = Path(__file__).parent / "results" / "srn.csv"
 RULE = Rule(rate=0.1, momentum=0.3)
 NETWORKS = 12
-TURNS = 9
+UNROLL = 4  # of 1, 2, 4, 8 and 16, the best for JAX's scan on 6-30-6
 # Inputs (and outputs), hidden units, and the sweeps that each network runs in a turn.
 SHAPES = [(6, 30, 20000), (64, 30, 4000), (19, 47, 4000), (150, 150, 400), (1000, 300, 100)]
 
@@ -52,13 +52,13 @@ def cpu_time() -> float:
     return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def race(ours: Callable, baseline: Callable, scale: float) -> tuple[float, float]:
+def race(ours: Callable, baseline: Callable, scale: float, turns: int = 9) -> tuple[float, float]:
     def seconds(work: Callable) -> float:
         began = cpu_time()
         work()
         return cpu_time() - began
 
-    times = [(seconds(ours), seconds(baseline)) for _ in range(1 + TURNS)]
+    times = [(seconds(ours), seconds(baseline)) for _ in range(1 + turns)]
     return tuple(np.min(times[1:], axis=0) * scale)
 
 
@@ -71,7 +71,7 @@ def language(width: int) -> tuple[np.ndarray, Schedule]:
     return codes.astype(np.float32), schedule
 
 
-def against_jax(width: int, hidden: int, sweeps: int) -> Row:
+def against_jax(width: int, hidden: int, sweeps: int, unroll: int) -> Row:
     import jax
     import srn_jax
 
@@ -80,7 +80,7 @@ def against_jax(width: int, hidden: int, sweeps: int) -> Row:
     schedules = [replace(schedule, seed=seed) for seed in range(NETWORKS)]
     epochs = sweeps // schedule.sweeps_per_epoch + 1
     streams = np.array([each.words(0, epochs)[:2] for each in schedules], dtype=np.int32)
-    stacked, trainer = srn_jax.stack(states), srn_jax.trainer(codes, RULE)
+    stacked, trainer = srn_jax.stack(states), srn_jax.trainer(codes, RULE, unroll)
 
     def ours(stop: int = sweeps) -> list:
         pairs = zip(states, schedules, strict=True)
@@ -92,19 +92,24 @@ def against_jax(width: int, hidden: int, sweeps: int) -> Row:
     for our, their in zip(srn_jax.stack(ours(100))[0], theirs(100)[0], strict=True):
         np.testing.assert_allclose(our, their, atol=1e-5)
     name = f"{width}-{hidden}-{width}{'' if width == 6 else ' localist'} against JAX"
+    name += " unrolled" if unroll > 1 else ""
     return name, *race(ours, theirs, 1e9 / sweeps / NETWORKS), "ns per sweep"
 
 
 def against_itself() -> Iterator[Row]:
     """Ratios near 1 show that reshuffling, and momentum that dies away, cost little."""
-    sweeps = 200_000
+    sweeps, turns = 100_000, 30
     codes, schedule = language(6)
     state = initial_state(6, 30, 6, True, 0.1, 1)
     shuffled, reshuffled = (
         partial(train, state, codes, each, RULE, 0, sweeps)
         for each in (schedule, replace(schedule, order="reshuffled"))
     )
-    yield "reshuffled against shuffled", *race(reshuffled, shuffled, 1e9 / sweeps), "ns per sweep"
+    yield (
+        "reshuffled against shuffled",
+        *race(reshuffled, shuffled, 1e9 / sweeps, turns),
+        "ns per sweep",
+    )
 
     for width in (6, 64):
         # Inputs that were once on and now stay off: their momentum decays toward denormals.
@@ -114,7 +119,7 @@ def against_itself() -> Iterator[Row]:
         old = train(train(fresh, codes, schedule, rule, 0, sweeps), codes, few, rule, 0, 5_000_000)
         late, early = (partial(train, each, codes, few, rule, 0, sweeps) for each in (old, fresh))
         name = f"{width}-30-{width} after 5 million sweeps against fresh"
-        yield name, *race(late, early, 1e9 / sweeps), "ns per sweep"
+        yield name, *race(late, early, 1e9 / sweeps, turns), "ns per sweep"
 
 
 def warm_start() -> Row:
@@ -128,7 +133,8 @@ def warm_start() -> Row:
 
 def measure() -> Iterator[Row]:
     for shape in SHAPES:
-        yield against_jax(*shape)
+        yield against_jax(*shape, unroll=1)
+        yield against_jax(*shape, unroll=UNROLL)
     yield from against_itself()
     yield warm_start()
 

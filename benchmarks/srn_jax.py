@@ -14,7 +14,7 @@ def stack(states: list[State]) -> tuple:
     return jax.tree.map(lambda *arrays: jnp.stack(arrays), *map(astuple, states))
 
 
-def trainer(codes: np.ndarray, rule: Rule) -> Callable:
+def trainer(codes: np.ndarray, rule: Rule, unroll: int) -> Callable:
     """A function from stacked states, words and next words to stacked states (squared error)."""
     localist = np.array_equal(codes, np.eye(len(codes)))
     table = jnp.asarray(codes)
@@ -42,6 +42,6 @@ def trainer(codes: np.ndarray, rule: Rule) -> Callable:
         return (jax.tree.map(jnp.add, weights, momentum), momentum, hidden), None
 
     def train(state: tuple, words: jax.Array, following: jax.Array) -> tuple:
-        return jax.lax.scan(sweep, state, (words, following))[0]
+        return jax.lax.scan(sweep, state, (words, following), unroll=unroll)[0]
 
     return jax.jit(jax.vmap(train))

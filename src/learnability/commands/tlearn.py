@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -75,7 +76,8 @@ def _run(options: argparse.Namespace) -> None:
             raise InputError(f"-V prints a line a sweep, and at most {most:,} for this network.")
         rows = np.arange(sweeps) % len(inputs)
         _, activations = training.predict(state.weights, inputs, rows, resets[rows])
-        np.savetxt(sys.stdout, activations, fmt="%7.3f\t", delimiter="")
+        with suppress(BrokenPipeError):  # as when piped to `head`
+            np.savetxt(sys.stdout, activations, fmt="%7.3f\t", delimiter="")
         return
 
     targets = tlearn_patterns.read_targets(Path(f"{name}.teach"), outputs, len(inputs))
