@@ -1,0 +1,24 @@
+from pathlib import Path
+
+from learnability.study.judgments import JudgmentSettings, read_judgments
+
+# Saved by Chromium. Labs keep such files for years, so it is never made again.
+VERSION_1 = Path(__file__).parents[1] / "data/experiment/version_1.json"
+
+
+def test_a_file_of_version_1_is_read_as_it_is():
+    cells = {(verb, structure) for verb in ("V1", "V2") for structure in ("S1", "S2")}
+    read = read_judgments(JudgmentSettings(path=str(VERSION_1)), cells=cells)
+    assert read.source == "scripted"
+    assert [(p.participant, p.condition) for p in read.participants] == [("007", "discriminative")]
+    assert {(a.verb, a.structure): (a.yes, a.trials) for a in read.answers} == {
+        ("V1", "S1"): (2, 2),
+        ("V1", "S2"): (0, 2),
+        ("V2", "S1"): (2, 2),
+        ("V2", "S2"): (4, 4),
+    }
+    assert sorted(p.verb for p in read.productions) == ["V1"] * 4 + ["V2"] * 4
+    assert {r.question: r.response for r in read.replies} == {
+        "alternation": "yes",
+        "comments": "=1+1 <b>guessed</b>",
+    }

@@ -1,0 +1,141 @@
+"""What happens in a lab, on a short experiment. The paper's is run in tests/workflow/."""
+
+import csv
+import shutil
+
+import pytest
+from participants import Script, browser, enrol, open_site, saving
+from playwright.sync_api import expect
+from projects import require
+
+from learnability.experiment.build import build_site
+from learnability.study.counts import Counts
+from learnability.study.experiment import ExperimentSettings, read_materials
+
+MARKUP = '<img src=x onerror="document.title=1"> & </script>'
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    require("chromium", "npm", "espeak-ng")
+    folder = tmp_path_factory.mktemp("short")
+    (folder / "texts.md").write_text(f"# consent\n{MARKUP}\n# continue\n{MARKUP}\n")
+    settings = ExperimentSettings(slots=2, texts=folder / "texts.md")
+    counts = Counts(["V1"], ["S1", "S2"], [[2, 0]], [[0, 1]])
+    build_site("short", counts, settings, read_materials(settings), folder / "site", folder)
+    return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def sheet(site):
+    rows = csv.DictReader((site / "assignment.csv").read_text().splitlines())
+    return {row["condition"]: row for row in rows}
+
+
+@pytest.fixture
+def context(site, tmp_path):
+    with browser(tmp_path / "profile") as context:
+        yield context
+
+
+def download(page, folder):
+    with saving(page, folder) as rows:
+        page.get_by_role("button", name="Download").click()
+    return rows
+
+
+def test_a_closed_browser_loses_nothing_and_a_labs_text_stays_text(site, sheet, tmp_path):
+    row = sheet["discriminative"]
+    script = Script(row, produces={"V1": "S1"})
+    with browser(tmp_path / "profile") as context:
+        page = open_site(context, site)
+        enrol(page, row["slot"], "007")
+        expect(page.locator(".page")).to_have_text(MARKUP)
+        script.answer(page, screens=17)
+    with browser(tmp_path / "profile") as context:
+        page = open_site(context, site)
+        before = download(page, tmp_path)
+        page.get_by_role("button", name="Resume").click()
+        script.answer(page, screens=10)
+        expect(page.locator("input[type=submit]")).to_have_value(MARKUP)
+        with saving(page, tmp_path) as after:
+            script.answer(page)
+    assert (tmp_path / "short-007-scripted-unfinished.json").exists()
+    assert [(row["complete"], row["participant"]) for row in before] == [(False, "007")] * 19
+    assert [row | {"complete": True} for row in before] == after[:19]
+    assert [row["trial_index"] for row in after if row["resumed"]] == [19]
+
+
+def test_feedback_is_true_even_when_a_reload_comes_before_it(context, site, sheet):
+    row = sheet["discriminative"]
+    page = open_site(context, site)
+    enrol(page, row["slot"], "P1")
+    Script(row).answer(page, screens=15)
+    page.goto(page.url.replace("=1000", "=2"))
+    Script(row).answer(page, screens=1)
+    for answer in ("Grammatical", "Ungrammatical"):
+        place = page.locator(".sentence").inner_text().split().index(row["V1_word"])
+        truth = "grammatical" if place == row["S1_order"].split("-").index("V") else "ungrammatical"
+        page.get_by_role("button", name=answer, exact=True).click()
+        page.reload()
+        page.locator("#session button").click()
+        verdict = "Yes, you were correct." if answer.lower() == truth else "you were incorrect."
+        expect(page.locator(".feedback")).to_contain_text(f"{verdict} This sentence is {truth}!")
+        expect(page.locator(".feedback")).to_have_count(0)
+
+
+def test_ids_slots_and_tabs_cannot_overwrite_anyone(context, site, sheet):
+    first, script = open_site(context, site), Script(sheet["generative"])
+    enrol(first, 1, "P1")
+    script.answer(first, screens=3)
+    second = open_site(context, site)
+    for slot, name, message in ((2, "p1", "P1 is already here"), (2, "../x", "starts with a")):
+        enrol(second, slot, name)
+        expect(second.get_by_role("alert")).to_contain_text(message)
+    asked = []
+    second.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    enrol(second, 1, "P2")
+    assert asked == ["Slot 1 was given to P1. Use it again?"]
+    enrol(second, 1, "P1")
+    script.answer(second, screens=4)
+    first.locator("#session button").click()
+    expect(first.get_by_role("alert")).to_contain_text("in another tab")
+    expect(open_site(context, site).locator("tbody tr")).to_contain_text(["after screen 6"])
+
+
+def test_declining_records_nothing_and_full_storage_starts_nothing(context, site):
+    page = open_site(context, site)
+    enrol(page, 1, "P1")
+    page.get_by_role("button", name="I do not agree").click()
+    expect(page.locator(".page")).to_contain_text("Nothing has been recorded")
+    assert page.evaluate("localStorage.length") == 0
+    page.reload()
+    page.evaluate("try { for (let n = 0; ; n++) localStorage[n] = 'x'.repeat(5000) } catch {}")
+    enrol(page, 1, "P1")
+    expect(page.get_by_role("alert")).to_contain_text("storage is full")
+
+
+@pytest.mark.parametrize(
+    ("automated", "speed", "source"),
+    [("false", 1, "collected"), ("false", 2, "scripted"), ("true", 1, "scripted")],
+)
+def test_only_a_person_at_full_length_counts_as_collected(
+    context, site, tmp_path, automated, speed, source
+):
+    context.add_init_script(
+        f"Object.defineProperty(navigator, 'webdriver', {{value: {automated}}})"
+    )
+    page = open_site(context, site, speed)
+    enrol(page, 1, "P1")
+    page.get_by_role("button", name="I agree").click()
+    expect(page.locator(".page")).to_contain_text("Learning the words")
+    assert download(open_site(context, site), tmp_path)[0]["data_source"] == source
+
+
+def test_missing_sound_is_reported_and_recorded(context, site, sheet, tmp_path):
+    silent = shutil.copytree(site, tmp_path / "silent", ignore=shutil.ignore_patterns("*.wav"))
+    page = open_site(context, silent)
+    enrol(page, 1, "P1")
+    Script(sheet["generative"]).answer(page, screens=3)
+    expect(page.get_by_role("alert")).to_contain_text("could not be played")
+    assert download(open_site(context, silent), tmp_path)[-1]["speech_played"] is False
