@@ -18,9 +18,10 @@ _MODELS = {"hbm": "Generative (HBM)", "logistic": "Discriminative (logistic regr
 
 
 def grammaticality_figure(verdicts: pd.DataFrame) -> Figure:
-    """A panel for each verb, as in the paper's Figure 2; a row, or a map, for larger tables."""
+    """A panel for each verb, as in the paper's Figure 2. Where that cannot fit, a row or a map."""
     verbs, structures = verdicts["verb"].nunique(), verdicts["structure"].nunique()
-    if verbs <= _MAX_PANELS and structures <= 4:
+    longest = verdicts["structure"].str.len().max()
+    if verbs <= _MAX_PANELS and structures * (longest + 2) <= 16:  # the names fit side by side
         return _panels(verdicts)
     if verbs <= _MAX_ROWS and structures <= _MAX_COLUMNS:
         return _rows(verdicts)
@@ -126,12 +127,11 @@ def _panels(verdicts: pd.DataFrame) -> Figure:
         axes.vlines(places - offset, hbm["low"], hbm["high"], color=INK, lw=1)
         look = {"mfc": "white", "mec": INK, "ms": 4, "label": "HBM: θ, mean and 95% interval"}
         handles += axes.plot(places - offset, hbm["estimate"], "o", clip_on=False, zorder=3, **look)
-        names = [_short(name, 12) for name in hbm["structure"]]
+        names = list(hbm["structure"])
         marked = [n if seen else f"{n}*" for n, seen in zip(names, hbm["presented"], strict=True)]
-        slant = {"rotation": 40, "ha": "right"} if max(map(len, names)) > 5 else {}
-        axes.set_xticks(places, marked, **slant)
+        axes.set_xticks(places, marked)
         heard = ", ".join(np.array(names)[hbm["attested"]]) or "none"
-        axes.set(title=textwrap.fill(f"{_short(verb)} ({heard})", 22), ylim=(0, 1.03))
+        axes.set(title=textwrap.fill(f"{_short(verb)} ({heard})", 18), ylim=(0, 1.03))
     for axes in panels[:, 0]:
         axes.set_ylabel("Predicted grammaticality")
     if not verdicts["presented"].all():
@@ -162,10 +162,12 @@ def _rows(verdicts: pd.DataFrame) -> Figure:
             axes.plot(rows["estimate"], rows["verb"].map(place), "x", **look)
         label = f"ε = {hbm['threshold'].iloc[0]:.3g}"
         axes.axvline(hbm["threshold"].iloc[0], color=GREY, linestyle=":", lw=0.8, label=label)
-        axes.set(title=_short(structure, 60 // len(structures) + 4), xlim=(-0.05, 1.05))
+        letters = 72 // len(structures)
+        axes.set(title=textwrap.fill(_short(structure, 2 * letters), letters), xlim=(-0.05, 1.05))
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.grid(axis="y", color=FAINT, lw=0.3)
-        axes.set_xlabel("θ" if len(structures) > 3 else "θ, mean and 95% interval")
+        both = "θ or P" if len(rows) else "θ"
+        axes.set_xlabel(both if len(structures) > 3 else f"{both} (line: θ's 95% interval)")
     panels[0].set_yticks(range(len(verbs)), map(_short, verbs), fontsize=7)
     panels[0].set_ylim(len(verbs), -1)
     handles = {line.get_label(): line for axes in panels for line in axes.get_lines()}
@@ -221,5 +223,6 @@ def _intervals(axes: Axes, rows: pd.DataFrame, labels: list[str]) -> None:
     axes.set(xlim=(-0.04, 1.04), ylim=(len(rows) - 0.4, -0.6))
 
 
-def _short(name: str, length: int = 20) -> str:
-    return name if len(name) <= length else f"{name[: length - 1]}…"
+def _short(name: str, length: int = 22) -> str:
+    """Cut from the middle, since long names often differ only at the end."""
+    return name if len(name) <= length else f"{name[: length - 5]}…{name[-4:]}"
