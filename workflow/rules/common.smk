@@ -33,6 +33,10 @@ def figure(name):
     return [stem + ".pdf", stem + ".svg", shown]
 
 
+def of_study(study, *makers):
+    """The outputs of some rules, for one study."""
+    return [str(path).format(study=study.folder) for maker in makers for path in maker.output]
+
+
 def of_studies(paths, kind=None):
-    """Paths with a {study} wildcard, filled in for each study of a kind."""
     return [str(path).format(study=study.folder) for study in flow.studies(kind) for path in paths]

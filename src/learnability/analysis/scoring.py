@@ -80,7 +80,7 @@ def _percent(values: np.ndarray, counts: np.ndarray) -> float:
     known = ~np.isnan(values)
     if not known.any():
         return np.nan
-    return round(100 * float((values * counts)[known].cumsum()[-1]) / int(counts[known].sum()), 10)
+    return 100 * float((values * counts)[known].cumsum()[-1]) / int(counts[known].sum())
 
 
 def _localist(outputs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,11 +1,13 @@
 """Steps that describe a sequences study's language, and summarise its scores."""
 
 import logging
+import math
 from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 
+from learnability.analysis.intervals import half_width
 from learnability.analysis.shape import shapes
 from learnability.analysis.summaries import SCORES, item_choice, summarise
 from learnability.learners.transitions import conditional_probabilities
@@ -57,7 +59,9 @@ def summarise_scores(study: SequenceStudy, folder: Path) -> None:
         if row.test in tests and row.condition in names:
             score = tests[row.test].score if row.learners == "networks" else "judgments"
             labels = {"score": score, "source": f"published: {row.source}", "note": ""}
-            tables.append(pd.DataFrame([asdict(row) | labels]).dropna(axis=1))
+            half = half_width(row.sd, row.n) if row.sd is not None and row.n else math.nan
+            interval = {"low": row.mean - half, "high": row.mean + half}
+            tables.append(pd.DataFrame([asdict(row) | interval | labels]).dropna(axis=1))
     table = pd.concat(tables, ignore_index=True).astype({"n": "Int64"})
     write_tidy(folder / "table1.csv", pd.concat(table[table["test"] == name] for name in tests))
 

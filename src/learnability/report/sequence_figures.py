@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from learnability.analysis.intervals import half_width
 from learnability.report.style import (
     BLUE,
     GREEN,
@@ -116,7 +115,7 @@ def _published(axes: Axes, rows: pd.DataFrame, names: list[str], source: str) ->
     axes.errorbar(
         rows["place"] + 0.12,
         rows["mean"],
-        half_width(rows["sd"], rows["n"]) if rows["sd"].notna().all() else None,
+        rows["high"] - rows["mean"] if rows["high"].notna().all() else None,
         color=GREEN if people else ORANGE,
         marker="^" if people else "s",
         linestyle=":" if people else "--",

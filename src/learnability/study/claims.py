@@ -166,10 +166,12 @@ def read_claims(path: Path) -> list[Claim]:
     document = read_yaml(path)
     if not isinstance(document.values, list):
         raise document.error((), "this should be a list of claims.")
-    claims = []
+    claims: list[Claim] = []
     for index, values in enumerate(document.values):
         kind = str(values.get("kind")) if isinstance(values, dict) else ""
         if kind not in KINDS:
             raise document.error((index, "kind"), f"no such kind. {suggest(kind, KINDS)}")
+        if any(claim.claim == values.get("claim") for claim in claims):
+            raise document.error((index, "claim"), "another claim has the same words.")
         claims.append(document.validate(KINDS[kind], values, (index,)))
     return claims

@@ -53,8 +53,8 @@ class Document:
         if keys in self.overridden:
             place = "--config or --configfile"
         else:
-            place = f"{self.path}, line {self.lines.get(known, 1)}"
-        return InputError(f"{place}: {'.'.join(map(str, keys)) or 'the file'}: {cause}")
+            place = f"{self.path}, line {self.lines[known]}" if known else str(self.path)
+        return InputError(": ".join(filter(None, (place, ".".join(map(str, keys)), cause))))
 
     def validate(self, model: type[Model], values: Any, at: Keys, *fallbacks: Keys) -> Model:
         try:

@@ -16,6 +16,8 @@ from learnability.study.reconstructed import Reconstructed, read_reconstructed
 from learnability.study.sequence_settings import SequenceSettings
 from learnability.study.verb_settings import VerbSettings
 
+MAX_DRAWS = 200_000_000
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -72,7 +74,7 @@ def resolve_study(
             name, folder, document.validate(SequenceSettings, values, at), document, at
         )
     if kind == "verbs":
-        return _verbs(name, folder, document.validate(VerbSettings, values, at))
+        return _verbs(name, folder, document.validate(VerbSettings, values, at), document, at)
     if kind is None and at not in document.lines:
         written = [str(keys[1]) for keys in document.lines if len(keys) == 2]
         raise document.error(at, f"there is no such study. {suggest(name, written)}")
@@ -110,8 +112,14 @@ def _test_strings(condition: Condition) -> dict[str, bool]:
     }
 
 
-def _verbs(name: str, folder: str, settings: VerbSettings) -> VerbStudy:
+def _verbs(
+    name: str, folder: str, settings: VerbSettings, document: Document, at: Keys
+) -> VerbStudy:
     counts = read_counts(Path(settings.counts))
+    draws = settings.mcmc.chains * settings.mcmc.iterations * len(counts.structures)
+    if draws > MAX_DRAWS:
+        cause = f"chains × iterations × structures is {draws:,}, over the limit of {MAX_DRAWS:,}."
+        raise document.error((*at, "mcmc"), cause)
     cells = {(verb, structure) for verb in counts.verbs for structure in counts.structures}
     reconstructed = settings.reconstructed
     return VerbStudy(

@@ -1,0 +1,46 @@
+"""`learnability init DIR`: write a working project."""
+
+import argparse
+import shlex
+import shutil
+from pathlib import Path
+
+from learnability.errors import InputError
+from learnability.storage.provenance import workflow_root
+
+PAPERS = "papers"
+IGNORED = ".learnability/\n.snakemake/\ncheckpoints/\nlogs/\nresults/\n"
+
+
+def main(argv: list[str]) -> int:
+    root = workflow_root()
+    examples = {PAPERS: root} | {path.name: path for path in sorted(root.glob("examples/*/"))}
+    parser = argparse.ArgumentParser(
+        prog="learnability init", description="Write a working, commented project into a folder."
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.add_argument(
+        "--example", choices=examples, default=PAPERS, help="by default, the two papers"
+    )
+    options = parser.parse_args(argv)
+    folder = options.folder
+    copies = {
+        "config": examples[options.example] / "config",
+        "profiles/slurm": root / "profiles/slurm",
+    }
+    for name in copies:
+        if (folder / name).exists():
+            raise InputError(
+                f"{folder / name} already exists, and is left as it is. Use a new folder."
+            )
+    try:
+        for name, source in copies.items():
+            shutil.copytree(source, folder / name, copy_function=shutil.copyfile)
+        shutil.copyfile(root / "config/README.md", folder / "config/README.md")
+        if not (folder / ".gitignore").exists():
+            (folder / ".gitignore").write_text(IGNORED)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written ({error.strerror or error}).") from None
+    print(f"Wrote {folder / 'config/config.yaml'}. Run it with:")
+    print(f"    learnability run {shlex.quote(str(folder))}")
+    return 0

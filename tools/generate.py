@@ -1,0 +1,99 @@
+"""Write the files that follow from the config models and from the lock file.
+
+A test fails when one of them is out of date.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from packaging.markers import Marker
+from pydantic import TypeAdapter, create_model
+
+from learnability.study.config import Config
+from learnability.study.sequence_settings import SequenceSettings
+from learnability.study.verb_settings import VerbSettings
+
+ROOT = Path(__file__).resolve().parents[1]
+CONDA_PYTHON = "3.11"
+JOB_LIBRARIES = {
+    *("arviz-stats", "h5py", "jinja2", "matplotlib", "numba", "openpyxl", "pandas"),
+    *("pingouin", "pydantic", "pyyaml", "rocrate", "scipy", "webencodings"),
+}
+INTRODUCTION = """\
+# Configuration
+
+`config.yaml` lists studies under `studies:`, each by a name of your choice. Paths are relative to
+the project's folder. An unknown key is an error. To change a setting for one run:
+
+    --config 'studies={inoue: {training: {epochs: 500}}}'
+
+This page is generated from the code by `tools/generate.py`.
+"""
+
+
+def schema() -> str:
+    studies = dict[str, SequenceSettings | VerbSettings]
+    model = create_model("Config", __base__=Config, studies=(studies, ...))
+    return json.dumps(model.model_json_schema(), indent=1, ensure_ascii=False) + "\n"
+
+
+def reference() -> str:
+    parts = [INTRODUCTION]
+    for title, model in (
+        ("The top level", Config),
+        ("A study of `kind: sequences`", SequenceSettings),
+        ("A study of `kind: verbs`", VerbSettings),
+    ):
+        whole = TypeAdapter(model).json_schema()
+        rows = "".join(_rows(whole, whole.get("$defs", {}), ""))
+        parts.append(f"## {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n{rows}")
+    return "\n".join(parts)
+
+
+def _rows(model: dict[str, Any], models: dict[str, Any], prefix: str) -> Iterator[str]:
+    for key, field in model["properties"].items():
+        named = field.get("additionalProperties")
+        options = [named] if isinstance(named, dict) else field.get("anyOf", [field])
+        inner = next((models[o["$ref"].split("/")[-1]] for o in options if "$ref" in o), None)
+        choices = ", ".join(f"`{choice}`" for o in options for choice in o.get("enum", []))
+        meaning = " ".join(field.get("description", "").split()).replace("|", r"\|")
+        if meaning:
+            value = field.get("default")
+            default = "" if inner or value in (None, "", [], {}) else f"`{json.dumps(value)}`"
+            default = "required" if key in model.get("required", []) else default.replace('"', "")
+            yield f"| `{prefix}{key}` | {default} | {choices + ': ' if choices else ''}{meaning} |\n"
+        if inner:
+            yield from _rows(inner, models, f"{prefix}{key}.{'NAME.' if named else ''}")
+
+
+def conda_environment() -> str:
+    """The pins of what jobs import, and of all that those libraries need."""
+    pins, users = {}, {}
+    python = {"python_full_version": f"{CONDA_PYTHON}.0", "sys_platform": "linux"}
+    for entry in re.split(r"\n(?=\w)", (ROOT / "requirements.lock").read_text())[1:]:
+        pin, _, marker = entry.split("\\")[0].strip().partition(" ; ")
+        if not marker or Marker(marker).evaluate(python):
+            name = pin.split("==")[0]
+            pins[name], users[name] = pin, set(re.findall(r"# +(?:via )?([\w-]+)$", entry, re.M))
+    needed = set(JOB_LIBRARIES)
+    while more := {name for name in pins.keys() - needed if users[name] & needed}:
+        needed |= more
+    return (
+        "# Generated from requirements.lock by tools/generate.py.\n"
+        "channels:\n  - conda-forge\n  - nodefaults\n"
+        f"dependencies:\n  - python={CONDA_PYTHON}\n  - pip\n  - pip:\n"
+    ) + "".join(f"      - {pins[name]}\n" for name in sorted(needed))
+
+
+GENERATED = {
+    "workflow/schemas/config.schema.json": schema,
+    "config/README.md": reference,
+    "envs/learnability.yaml": conda_environment,
+}
+
+if __name__ == "__main__":
+    for path, make in GENERATED.items():
+        (ROOT / path).write_text(make(), encoding="utf-8")
