@@ -31,6 +31,7 @@ studies:
       novel_x: {slots: {X: N1..N33}, position: 2} # X given A
       trained_x: {position: 2, presentations: 72}
     published: config/inoue/published.csv
+    claims: config/inoue/claims.yaml
     multiverse: # only for the target `multiverse`
       - training.order: [shuffled, cyclic, blocked, reshuffled]
         training.reset_context: [false, true]
@@ -57,6 +58,7 @@ studies:
     hbm: {alpha_rate: 1, beta_concentration: 1}
     logistic: {penalty: 0.0001}
     reconstructed: config/hsu_griffiths/reconstructed.csv
+    claims: config/hsu_griffiths/claims.yaml
     # judgments: {path: data/participants} # files saved by the target `experiment`
     experiment:
       seed: 1

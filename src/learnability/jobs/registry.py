@@ -30,6 +30,14 @@ class Step:
 
 _SCORING = "analysis/scoring.py analysis/presentation.py"
 _FIGURES = "report/style.py"
+_PEOPLE = "analysis/people*.py analysis/intervals.py"
+_PEOPLE_FIGURES = f"{_FIGURES} report/people_figures.py"
+_MULTIVERSE_FIGURES = f"{_FIGURES} report/multiverse_figures.py report/sequence_figures.py"
+_READINGS = "readings claims note"
+_JUDGING = (
+    "analysis/claims/*.py analysis/anova*.py analysis/intervals.py analysis/multiverse.py "
+    "analysis/shape.py"
+)
 
 STEPS = {
     "score_networks": Step("scoring", "tasks conditions note", _SCORING),
@@ -67,6 +75,36 @@ STEPS = {
         "counts settings.experiment materials",
         "study/corpus.py study/experiment*.py learners/streams.py experiment/**/*",
     ),
+    "gather_sequence_readings": Step("multiverse", f"{_READINGS} conditions published", _JUDGING),
+    "gather_verb_readings": Step("multiverse", _READINGS, _JUDGING),
+    "draw_sequence_readings": Step(
+        "multiverse_figures", "conditions published settings.factor note", _MULTIVERSE_FIGURES
+    ),
+    "draw_verb_readings": Step("multiverse_figures", "note", _MULTIVERSE_FIGURES),
+    "judge_claims": Step("claims", "name claims note", _JUDGING),
+    "write_report": Step(
+        "report", "name settings readings tasks", "report/page/* report/people*.py"
+    ),
+    "list_people": Step("people", "judgments", ""),
+    "compare_groups": Step(
+        "people", "judgments reconstructed", "analysis/chi_square.py learners/streams.py"
+    ),
+    "summarise_judgments": Step("people", "judgments counts", _PEOPLE),
+    "score_productions": Step("people", "judgments counts", f"{_PEOPLE} analysis/production.py"),
+    "score_people": Step(
+        "people_sequences",
+        "judgments conditions note",
+        f"{_PEOPLE} jobs/people.py analysis/anova*.py analysis/scoring.py",
+    ),
+    "draw_judgments": Step("people_figures", "note", _PEOPLE_FIGURES),
+    "draw_productions": Step("people_figures", "", _PEOPLE_FIGURES),
+    "draw_people": Step("people_figures", "settings.factor note", _PEOPLE_FIGURES),
+    "simulate_experiments": Step(
+        "power",
+        "counts settings.power",
+        "jobs/people.py analysis/power.py analysis/chi_square.py learners/streams.py",
+    ),
+    "draw_power": Step("power", "", _PEOPLE_FIGURES),
 }
 
 
