@@ -12,7 +12,9 @@ const Records = (() => {
   const remove = (record) => localStorage.removeItem(key(record.about));
 
   function all() {
-    const records = Object.keys(localStorage).filter((name) => name.startsWith(PREFIX)).map(load);
+    const records = Object.keys(localStorage)
+      .filter((name) => name.startsWith(PREFIX))
+      .map(load);
     return records.sort((a, b) => b.about.started.localeCompare(a.about.started));
   }
 
@@ -31,7 +33,10 @@ const Records = (() => {
     const shared = { ...about, format_version: FORMAT_VERSION, complete };
     const lines = rows.map((row) => JSON.stringify({ ...shared, ...row }));
     const file = new Blob([`[\n${lines.join(",\n")}\n]\n`], { type: "application/json" });
-    const marks = [about.data_source === "collected" ? "" : about.data_source, complete ? "" : "unfinished"];
+    const marks = [
+      about.data_source === "collected" ? "" : about.data_source,
+      complete ? "" : "unfinished",
+    ];
     const link = document.createElement("a");
     link.download = `${[STUDY.name, about.participant, ...marks].filter(Boolean).join("-")}.json`;
     link.href = URL.createObjectURL(file);

@@ -2,7 +2,9 @@
 "use strict";
 
 const Scenes = (() => {
-  const GROUND = 440, LEFT = 190, RIGHT = 610;
+  const GROUND = 440,
+    LEFT = 190,
+    RIGHT = 610;
   // How far each animal's back is above the ground, and how far its front is from its middle.
   const BACK = { lion: 100, elephant: 148, giraffe: 112 };
   const FRONT = { lion: 108, elephant: 108, giraffe: 74 };
@@ -29,7 +31,8 @@ const Scenes = (() => {
 
   // Each action gives further things to draw, and the keyframes of each part by its class.
   function eclipse() {
-    const lit = { filter: "brightness(1)" }, dark = { filter: "brightness(0.25)" };
+    const lit = { filter: "brightness(1)" },
+      dark = { filter: "brightness(0.25)" };
     return {
       behind: `<rect class="dusk" width="900" height="480" fill="#16204a"/>
         <circle class="glow" cx="${RIGHT}" cy="${GROUND - 165}" r="235" fill="url(#glow)"/>`,
@@ -47,7 +50,8 @@ const Scenes = (() => {
   }
 
   function push(subject, object) {
-    const touch = RIGHT - FRONT[subject] - FRONT[object] + 10, far = 135;
+    const touch = RIGHT - FRONT[subject] - FRONT[object] + 10,
+      far = 135;
     const skid = [0, 1, 2].map((n) => `M${RIGHT - 90 + 25 * n} ${GROUND + 4 + 9 * n}h170`);
     return {
       behind: `<path class="skid" d="${skid.join("")}" stroke="#7a6a3a" stroke-width="4"
@@ -71,9 +75,11 @@ const Scenes = (() => {
   }
 
   function explode(subject, object) {
-    const middle = { up: 105 }, moves = {};
+    const middle = { up: 105 },
+      moves = {};
     const pieces = Array.from({ length: 9 }, (_, n) => {
-      const column = (n % 3) - 1, row = Math.floor(n / 3) - 1;
+      const column = (n % 3) - 1,
+        row = Math.floor(n / 3) - 1;
       const start = { up: 118 - 80 * row, easing: "ease-out" };
       const end = { up: 175 - 140 * row, lean: 35 * (n % 2 ? 1 : -1) + 12 * row };
       moves[`piece${n}`] = [
@@ -118,8 +124,10 @@ const Scenes = (() => {
   }
 
   function jump(subject, object) {
-    const x = RIGHT + 50, back = BACK[object];
-    const rising = { easing: "ease-out" }, falling = { easing: "ease-in" };
+    const x = RIGHT + 50,
+      back = BACK[object];
+    const rising = { easing: "ease-out" },
+      falling = { easing: "ease-in" };
     const squashed = { wide: 1.1, tall: 0.76 };
     return {
       moves: {
@@ -155,12 +163,15 @@ const Scenes = (() => {
     <rect width="900" height="480" fill="#e3f2fb"/>
     <rect y="${GROUND - 40}" width="900" height="80" fill="#cfdf9f"/>${content}</svg>`;
 
-  const plan = (trial) => ({ eclipse, push, explode, jump })[trial.action](trial.subject, trial.object);
+  const plan = (trial) =>
+    ({ eclipse, push, explode, jump })[trial.action](trial.subject, trial.object);
 
   // The markup of a trial's scene: one animal standing, or an action that `play` will animate.
   function draw(trial) {
     if (trial.animal) {
-      return stage(`<g transform="translate(450 ${GROUND}) scale(1.6)">${drawing(trial.animal)}</g>`);
+      return stage(
+        `<g transform="translate(450 ${GROUND}) scale(1.6)">${drawing(trial.animal)}</g>`,
+      );
     }
     const { behind = "", front = "" } = plan(trial);
     return stage(`${behind}<g class="object">${facingLeft(trial.object)}</g>

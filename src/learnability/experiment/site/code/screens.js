@@ -4,7 +4,8 @@
 
 const Screens = (() => {
   const SPEED = Math.max(1, Number(new URLSearchParams(location.search).get("speed")) || 1);
-  const FASTEST_AUDIO = 16, LONGEST_SPEECH_MS = 20000;
+  const FASTEST_AUDIO = 16,
+    LONGEST_SPEECH_MS = 20000;
   const JUDGMENTS = ["grammatical", "ungrammatical"];
 
   // jsPsych takes HTML, so everything that a lab wrote goes through `escape`.
@@ -122,7 +123,10 @@ const Screens = (() => {
   }
 
   const grammar = (trial) =>
-    buttons(sentence(trial.sentence) + prompt("judgment prompt"), JUDGMENTS, { task: "grammar", ...trial });
+    buttons(sentence(trial.sentence) + prompt("judgment prompt"), JUDGMENTS, {
+      task: "grammar",
+      ...trial,
+    });
 
   function typing(preamble, html, data) {
     return {
@@ -138,8 +142,12 @@ const Screens = (() => {
   }
 
   function production(trial, language) {
-    const animals = Object.entries(language.nouns).map(([animal, word]) => figure(animal, escape(word)));
-    const word_orders = Object.fromEntries(Object.entries(language.word_orders).map((pair) => pair.reverse()));
+    const animals = Object.entries(language.nouns).map(([animal, word]) =>
+      figure(animal, escape(word)),
+    );
+    const word_orders = Object.fromEntries(
+      Object.entries(language.word_orders).map((pair) => pair.reverse()),
+    );
     const screen = typing(
       sentence(trial.verb_word) + stage(trial) + prompt("production prompt"),
       `<input id="answer" name="answer" required pattern=".*\\S.*" maxlength="200" dir="auto"
@@ -171,7 +179,9 @@ const Screens = (() => {
       instructions("vocabulary instructions"),
       ...trials.vocabulary.map(vocabulary),
       instructions(`${condition} instructions`, generative ? speakers : ""),
-      ...trials.training.flatMap((trial) => (generative ? listening(trial) : judgingWithFeedback(trial, rows))),
+      ...trials.training.flatMap((trial) =>
+        generative ? listening(trial) : judgingWithFeedback(trial, rows),
+      ),
       instructions("grammar instructions"),
       ...trials.grammar.map(grammar),
       instructions("production instructions"),

@@ -21,14 +21,18 @@
     const screens = Screens.session(planOf(about.slot), rows);
     if (!Records.hasRoom(screens.length - rows.length)) {
       showStart();
-      return report("This browser's storage is full. Download earlier participants' files, then remove them here.");
+      return report(
+        "This browser's storage is full. Download earlier participants' files, then remove them here.",
+      );
     }
     report("");
     $("start").hidden = true;
     $("session").hidden = false;
     const resumed = rows.length > 0;
     const earlier = rows.at(-1)?.time_elapsed ?? 0;
-    let kept = rows.length, first = resumed, overtaken = false;
+    let kept = rows.length,
+      first = resumed,
+      overtaken = false;
 
     function keep(row) {
       if (row.task === "resume") return;
@@ -40,7 +44,12 @@
         report("This participant has carried on in another tab. Close this one.");
         return jsPsych.abortExperiment();
       }
-      rows.push({ ...row, trial_index: rows.length, time_elapsed: earlier + row.time_elapsed, resumed: first });
+      rows.push({
+        ...row,
+        trial_index: rows.length,
+        time_elapsed: earlier + row.time_elapsed,
+        resumed: first,
+      });
       first = false;
       record.complete = rows.length === screens.length;
       try {
@@ -48,7 +57,9 @@
         kept = rows.length;
         sessionStorage.setItem(RUNNING, Records.key(about));
       } catch {
-        report("The browser has stopped keeping answers. Carry on, but do not reload or close this page.");
+        report(
+          "The browser has stopped keeping answers. Carry on, but do not reload or close this page.",
+        );
       }
       if (record.complete) Records.download(record);
     }
@@ -73,25 +84,47 @@
 
   function enrol(event) {
     event.preventDefault();
-    const slot = Number($("slot").value), participant = $("participant").value.trim().normalize();
+    const slot = Number($("slot").value),
+      participant = $("participant").value.trim().normalize();
     if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*$/u.test(participant)) {
-      return report("A participant id starts with a letter or digit, and holds only those, dots, hyphens and underscores.");
+      return report(
+        "A participant id starts with a letter or digit, and holds only those, dots, hyphens and underscores.",
+      );
     }
     const { condition, design } = planOf(slot);
     const started = new Date().toISOString();
-    const about = { participant, slot, condition, data_source: SOURCE, study: STUDY.name, design, speed: Screens.SPEED, started };
+    const about = {
+      participant,
+      slot,
+      condition,
+      data_source: SOURCE,
+      study: STUDY.name,
+      design,
+      speed: Screens.SPEED,
+      started,
+    };
     const same = Records.load(Records.key(about));
     if (same) {
       if (same.about.slot === slot && canResume(same)) return run(same);
-      return report(`${same.about.participant} is already here, in slot ${same.about.slot} (${state(same)}). Use another id.`);
+      return report(
+        `${same.about.participant} is already here, in slot ${same.about.slot} (${state(same)}). Use another id.`,
+      );
     }
-    const taken = Records.all().find(({ about: other }) => other.slot === slot && other.design === design && other.data_source === SOURCE);
-    if (taken && !confirm(`Slot ${slot} was given to ${taken.about.participant}. Use it again?`)) return;
+    const taken = Records.all().find(
+      ({ about: other }) =>
+        other.slot === slot && other.design === design && other.data_source === SOURCE,
+    );
+    if (taken && !confirm(`Slot ${slot} was given to ${taken.about.participant}. Use it again?`))
+      return;
     run({ about, complete: false, rows: [] });
   }
 
   function button(textContent, onclick) {
-    return Object.assign(document.createElement("button"), { className: "jspsych-btn", textContent, onclick });
+    return Object.assign(document.createElement("button"), {
+      className: "jspsych-btn",
+      textContent,
+      onclick,
+    });
   }
 
   function state({ about, complete, rows }) {
@@ -102,16 +135,22 @@
   }
 
   function forget(record) {
-    if (confirm(`Remove ${record.about.participant} from this browser? Check first that you have the file.`)) {
+    if (
+      confirm(
+        `Remove ${record.about.participant} from this browser? Check first that you have the file.`,
+      )
+    ) {
       Records.remove(record);
       showStart();
     }
   }
 
   function showStart() {
-    const records = Records.all(), slots = Object.keys(STUDY.slots).length;
+    const records = Records.all(),
+      slots = Object.keys(STUDY.slots).length;
     $("start").hidden = false;
-    $("summary").textContent = `Study ${STUDY.name}. Enter the next free slot, of the ${slots} on assignment.csv.`;
+    $("summary").textContent =
+      `Study ${STUDY.name}. Enter the next free slot, of the ${slots} on assignment.csv.`;
     $("slot").max = slots;
     $("rehearsal").hidden = SOURCE === "collected";
     $("nobody").hidden = records.length > 0;
@@ -119,10 +158,15 @@
     const body = $("kept").tBodies[0];
     body.replaceChildren();
     for (const record of records) {
-      const { participant, slot, started } = record.about, row = body.insertRow();
+      const { participant, slot, started } = record.about,
+        row = body.insertRow();
       const latest = () => Records.load(Records.key(record.about)) ?? record;
-      const when = new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-      for (const text of [participant, slot, when, state(record)]) row.insertCell().textContent = text;
+      const when = new Date(started).toLocaleString([], {
+        dateStyle: "medium",
+        timeStyle: "short",
+      });
+      for (const text of [participant, slot, when, state(record)])
+        row.insertCell().textContent = text;
       row.insertCell().append(
         button("Download", () => Records.download(latest())),
         button("Remove", () => forget(record)),
@@ -141,6 +185,8 @@
     if (running && canResume(running)) run(running);
     else showStart();
   } catch (error) {
-    report(`This browser cannot keep answers for this page, so the experiment cannot run. Allow site data. (${error.message})`);
+    report(
+      `This browser cannot keep answers for this page, so the experiment cannot run. Allow site data. (${error.message})`,
+    );
   }
 })();
