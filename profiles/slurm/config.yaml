@@ -14,6 +14,7 @@ resources: # the most that one job may ask for
 # The rest can stay as it is.
 
 executor: slurm
+cores: 1 # for each job, so that a group of jobs asks for one core and the sum of their times
 local-cores: 2
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10

@@ -1,8 +1,9 @@
 # The long jobs. Each carries on from its checkpoints, which no rule declares, since Snakemake
 # deletes a job's outputs and logs before it runs the job again.
 
+# With `exec` there is no shell around the job, which a signal would end before the job had saved.
 LEARN = (
-    JOB + " learn {wildcards.folder:q} --number {wildcards.number}"
+    "exec " + JOB + " learn {wildcards.folder:q} --number {wildcards.number}"
     " --problem {params.problem:q} --log {log:q}"
 )
 RETRIES = flow.submissions(cap=workflow.global_resources.get("runtime").value)

@@ -26,9 +26,12 @@ rule score_networks:
         by_item_and_epoch="results/{study}/items_by_epoch.csv.gz",
     log:
         "logs/{study}/score_networks.log",
-    localrule: True
+    localrule: flow.scoring_is_quick()
     conda:
         ENVIRONMENT
+    resources:
+        runtime=flow.scoring_minutes,
+        mem_mb=flow.scoring_megabytes,
     shell:
         STEP
 

@@ -5,12 +5,13 @@ import json
 import math
 import os
 import shutil
+import signal
 import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from snakemake.io import ancient
 
@@ -25,7 +26,7 @@ from learnability.jobs.tasks import study_tasks
 from learnability.storage.files import write_whole
 from learnability.storage.provenance import git_state
 from learnability.storage.receipts import STATE, read_receipt
-from learnability.study.plan import Plan, Study, make_plan
+from learnability.study.plan import Plan, SequenceStudy, Study, make_plan
 
 STAMP = STATE / "out-of-date"
 """Every rule's input. It is new at each run, but counts as old for a job that is up to date."""
@@ -113,6 +114,18 @@ class Flow:
     def megabytes(self, wildcards: Wildcards) -> int:
         return resources.megabytes(self.task(wildcards).problem)
 
+    def scoring_is_quick(self) -> bool:
+        """If not, it goes to the queue like training."""
+        studies = (s for s in self.plan.studies.values() if isinstance(s, SequenceStudy))
+        return all(resources.scoring_seconds(s) <= resources.LOCAL_SECONDS for s in studies)
+
+    def scoring_minutes(self, wildcards: Wildcards) -> int:
+        seconds = resources.scoring_seconds(cast(SequenceStudy, self.study(wildcards)))
+        return resources.START_MINUTES + math.ceil(seconds / 60)
+
+    def scoring_megabytes(self, wildcards: Wildcards) -> int:
+        return resources.scoring_megabytes(cast(SequenceStudy, self.study(wildcards)))
+
     def submissions(self, cap: int | None) -> int:
         """Retries enough for the longest job to finish under a cap on minutes, and some over."""
         if not (cap and self.driver):
@@ -142,6 +155,8 @@ class Flow:
         os.environ[leftovers.TOKEN] = claim.token
         if slurm:  # a compute node's home may be read-only
             os.environ["XDG_CACHE_HOME"] = str((STATE / "cache").resolve())
+        else:
+            signal.signal(signal.SIGINT, leftovers.interrupt_own_jobs)
 
     def _stamp(self, fresh: bool, outputs: list[Path]) -> str:
         if fresh:

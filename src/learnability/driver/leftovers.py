@@ -1,6 +1,7 @@
 """Clearing up after a run that was killed: its jobs, and its half-written files."""
 
 import logging
+import signal
 import subprocess
 import time
 from contextlib import suppress
@@ -22,6 +23,14 @@ WAIT_SECONDS = 300
 log = logging.getLogger(__name__)
 
 
+def interrupt_own_jobs(*_: object) -> None:
+    """A handler for SIGINT. Snakemake counts on a terminal to send that to its jobs as well."""
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.send_signal(signal.SIGINT)
+    raise KeyboardInterrupt
+
+
 def stop_local_jobs(tokens: set[str]) -> None:
     """Stop the processes that carry an earlier run's token. They save checkpoints as they go."""
     own = psutil.Process()
@@ -37,6 +46,7 @@ def stop_local_jobs(tokens: set[str]) -> None:
     for process in jobs:
         with suppress(psutil.NoSuchProcess):
             process.terminate()
+            process.resume()  # in case of Ctrl-Z
     deadline = time.monotonic() + 60
     for process in jobs:
         with suppress(psutil.NoSuchProcess):

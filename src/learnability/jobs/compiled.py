@@ -28,15 +28,8 @@ def shared_cache(name: str) -> Iterator[Callable[[], None]]:
     with tempfile.TemporaryDirectory(prefix="learnability-") as private:
         os.environ["NUMBA_CACHE_DIR"] = private
         folder = Path(private)
-        try:
-            with zipfile.ZipFile(archive) as shared:
-                shared.extractall(folder)
-        except FileNotFoundError:
-            pass
-        except Exception as error:  # zipfile raises many kinds, by where the damage lies
-            log.warning("Warning: %s is damaged (%s). Compiling afresh.", archive, error)
-            shutil.rmtree(folder)
-            folder.mkdir()
+        if _is_sound(archive):
+            shutil.unpack_archive(archive, folder)
         known = _files(folder)
 
         def publish() -> None:
@@ -50,6 +43,19 @@ def shared_cache(name: str) -> Iterator[Callable[[], None]]:
                         shared.write(path, path.relative_to(folder))
 
         yield publish
+
+
+def _is_sound(archive: Path) -> bool:
+    try:
+        with zipfile.ZipFile(archive) as shared:
+            fault = shared.testzip()
+    except FileNotFoundError:
+        return False
+    except Exception as error:  # zipfile raises many kinds, by where the damage lies
+        fault = str(error)
+    if fault is not None:
+        log.warning("Warning: %s is damaged (%s). Compiling afresh.", archive, fault)
+    return fault is None
 
 
 def _files(folder: Path) -> dict[Path, int]:

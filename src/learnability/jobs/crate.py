@@ -1,8 +1,10 @@
 """The last job of every named target: record how each up-to-date result was made."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from learnability.errors import InputError
 from learnability.jobs.freshness import Freshness
@@ -50,9 +52,22 @@ def _sources(plan: Plan) -> dict[str, bytes]:
     root = workflow_root() / "workflow"
     rules = [root / "Snakefile", *sorted(root.glob("rules/*.smk"))]
     main = Plan({study.folder: study for study in plan.main}, 0)
-    studies = json.dumps(json.loads(main.to_json())["studies"], ensure_ascii=False)
+    studies = json.loads(main.to_json())["studies"]
+    for study in studies.values():
+        for part in (study, *study.get("conditions", [])):
+            part["settings"] = _without_folders(part["settings"])
     files = {f"provenance/{path.relative_to(root).as_posix()}": path.read_bytes() for path in rules}
-    return files | {STUDIES: studies.encode()}
+    return files | {STUDIES: json.dumps(studies, ensure_ascii=False).encode()}
+
+
+def _without_folders(value: Any) -> Any:
+    """A table that the config gives by its full path keeps only its name."""
+    if isinstance(value, dict):
+        return {key: _without_folders(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_without_folders, value)]
+    is_path = isinstance(value, str) and value.startswith("/") and os.path.lexists(value)
+    return Path(value).name or value if is_path else value
 
 
 def _tasks(fresh: Freshness) -> Iterator[Task]:

@@ -14,6 +14,8 @@ from learnability.storage.provenance import host_token
 from learnability.storage.receipts import STATE
 
 FILE_SECONDS, LOG_SECONDS = 2, 5
+SILENT_SECONDS = 120
+"""A task that has not reported for so long is taken to have been killed."""
 
 log = logging.getLogger(__name__)
 
@@ -45,22 +47,24 @@ def duration(seconds: float) -> str:
 class Progress:
     """The file exists while the task runs, and stays behind only if it is killed outright."""
 
-    def __init__(self, task: Task, total: int, position: int) -> None:
+    def __init__(self, task: Task, total: int) -> None:
         self.task, self.total = task, total
         self.origin: tuple[float, int] | None = None
-        self.written = self.logged = time.monotonic()
-        self._write(position / total, None)
+        self.written = self.logged = 0.0
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _path(self.task).unlink(missing_ok=True)
+        with suppress(OSError):
+            _path(self.task).unlink()
 
     def update(self, position: int) -> None:
         clock = time.monotonic()
-        self.origin = self.origin or (clock, position)  # after the first piece, which compiles
-        if position == self.origin[1] or clock - self.written < FILE_SECONDS:
+        if self.origin is None:  # the first piece compiles, so its time says nothing
+            self.origin, self.written, self.logged = (clock, position), clock, clock
+            self._write(position / self.total, None)
+        if clock - self.written < FILE_SECONDS:
             return
         left = (self.total - position) * (clock - self.origin[0]) / (position - self.origin[1])
         self._write(position / self.total, left)

@@ -62,7 +62,7 @@ def run_task(
         }
         return Record(attributes, arrays)
 
-    with Progress(task, work.total, first) as progress:
+    with Progress(task, work.total) as progress:
         last_saved = time.monotonic()
         for piece, (arrays, position) in enumerate(pieces(work, arrays, first)):  # noqa: B020
             if piece == 0:

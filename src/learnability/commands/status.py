@@ -1,0 +1,82 @@
+"""`learnability status`: how far each network and chain has come."""
+
+import argparse
+from collections import Counter
+from contextlib import chdir
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from learnability.errors import InputError
+
+if TYPE_CHECKING:
+    from learnability.driver.states import State
+    from learnability.study.plan import Plan
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="learnability status",
+        description="Show each network and chain as waiting, running, interrupted or done. "
+        "It is safe while a run is going on, here or on a cluster.",
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path, help="the project's folder")
+    folder = parser.parse_args(argv).folder
+    if not (folder / "config/config.yaml").is_file():
+        raise InputError(f"{folder} is not a project: it has no config/config.yaml.")
+    with chdir(folder):
+        states = _states(_plan())
+        run = _run()
+    width = max(map(len, states))
+    for name, state in states.items():
+        print(f"{name:<{width}}  {_described(state)}")
+    counts = Counter(state.name for state in states.values())
+    names = ("done", "running", "interrupted", "waiting")
+    print("\n" + ", ".join(f"{counts[name]:,} {name}" for name in names) + f". {run}")
+    return 0
+
+
+def _plan() -> "Plan":
+    """That of the last run, which knows what was given with --config."""
+    from learnability.jobs.main import PLAN
+    from learnability.study.plan import Plan, make_plan
+
+    try:
+        return Plan.from_json(PLAN.read_bytes())
+    except (FileNotFoundError, ValueError):  # no run yet, or one by another release
+        return make_plan()
+
+
+def _states(plan: "Plan") -> dict[str, "State"]:
+    """Of the studies, and of those variants that have been begun."""
+    from learnability.driver.states import task_state
+    from learnability.jobs.freshness import Freshness
+    from learnability.jobs.tasks import study_tasks
+
+    fresh, main = Freshness(plan), {study.folder for study in plan.main}
+    states: dict[str, State] = {}
+    for folder, study in plan.studies.items():
+        own = {t.name: task_state(t, fresh) for t in study_tasks(study) if t.name not in states}
+        if folder in main or any(state.name != "waiting" or state.share for state in own.values()):
+            states |= own
+    return states
+
+
+def _described(state: "State") -> str:
+    from learnability.jobs.learning.progress import duration
+
+    if state.name == "done" or (state.name == "waiting" and not state.share):
+        return state.name
+    text = f"{state.name:<11} {int(100 * state.share):>3}%"
+    if state.name != "running":
+        return f"{text} saved"
+    return text if state.seconds_left is None else f"{text}, {duration(state.seconds_left)} left"
+
+
+def _run() -> str:
+    from learnability.driver.ownership import claims
+
+    earlier = claims()
+    alive = earlier[-1].alive() if earlier else False
+    if alive is None:
+        return f"A run was started from another machine at {earlier[-1].started}."
+    return f"A run is going on (process {earlier[-1].pid})." if alive else "No run is going on."

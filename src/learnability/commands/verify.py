@@ -1,0 +1,104 @@
+"""`learnability verify`: check results against their provenance record."""
+
+import argparse
+import os
+import tempfile
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from learnability.errors import InputError, suggest
+from learnability.storage.crate import METADATA, check_files
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="learnability verify",
+        description="Check every result against the hash in its provenance record. The exit code "
+        "is 1 if any has changed, is missing, or comes out differently when recomputed.",
+    )
+    parser.add_argument("folder", metavar="DIR", type=Path, help="a project, or its results")
+    parser.add_argument(
+        "--recompute",
+        nargs="*",
+        metavar="FILE",
+        help="also make these networks or chains again, and compare the bits. Give paths under "
+        "results/, folders, or quoted patterns such as '*/seed-1.h5'. By default, the first "
+        "network (or chain) of each study",
+    )
+    arguments = parser.parse_args(argv)
+    folder = arguments.folder
+    if not (folder / METADATA).exists() and (folder / "results").is_dir():
+        folder /= "results"
+    check = check_files(folder)
+    listed = sorted(check.sound + check.changed + check.missing)
+    chosen = [] if arguments.recompute is None else _choose(arguments.recompute, listed, folder)
+    for fault in ("changed", "missing", "unlisted"):
+        for name in getattr(check, fault):
+            print(f"{fault:<10} {name}")
+    print(
+        f"{len(check.sound):,} of {len(listed):,} files are as recorded; {len(check.changed):,} "
+        f"changed, {len(check.missing):,} missing, {len(check.unlisted):,} unlisted."
+    )
+    # Compiled afresh from the source, so that no cache has to be trusted.
+    with tempfile.TemporaryDirectory(prefix="learnability-") as os.environ["NUMBA_CACHE_DIR"]:
+        same = [_recompute(folder, name) for name in chosen if name in check.sound]
+    return int(bool(check.changed or check.missing) or not all(same))
+
+
+def _choose(patterns: list[str], listed: list[str], folder: Path) -> list[str]:
+    learned = [name for name in listed if name.endswith(".h5")]
+    if not patterns:
+        # A variant's folder lies inside its study's, so the study's own files are the shallowest.
+        files = sorted(learned, key=lambda name: ("/networks/" not in name, name.count("/")))
+        return sorted({name.split("/")[0]: name for name in reversed(files)}.values())
+    chosen: list[str] = []
+    for pattern in patterns:
+        path, root = Path(pattern).resolve(), folder.resolve()
+        given = path.relative_to(root) if path.is_relative_to(root) else Path(pattern)
+        forms = {given.as_posix(), Path(pattern).as_posix().removeprefix("results/")}
+        found = [
+            name
+            for name in learned
+            if any(fnmatchcase(p.as_posix(), f) for p in _lineage(name) for f in forms)
+        ]
+        if not found:
+            raise InputError(
+                f"--recompute: '{pattern}' matches no network or chain in {folder}. "
+                + suggest(pattern, learned)
+            )
+        chosen += found
+    return list(dict.fromkeys(chosen))
+
+
+def _lineage(name: str) -> list[Path]:
+    return [Path(name), *Path(name).parents]
+
+
+def _recompute(folder: Path, name: str) -> bool:
+    from tqdm import tqdm
+
+    from learnability.jobs.learning.recompute import differing, recompute
+    from learnability.jobs.learning.task import learner_code
+    from learnability.storage.hdf5 import read_record
+    from learnability.storage.provenance import machine
+
+    record = read_record(folder / name)
+    layout = "{desc}: {percentage:.0f}%, {remaining} left"
+    with tqdm(desc=name, total=100, bar_format=layout, leave=False, disable=None) as bar:
+        made = recompute(record, lambda share: bar.update(int(100 * share) - bar.n))
+    different = differing(record.arrays, made)
+    if not different:
+        print(f"{'same bits':<10} {name}")
+        return True
+    print(f"{'differs':<10} {name}: {', '.join(different)}")
+    then, kind = record.attributes, record.attributes["format"].split()[0]
+    if then["code_hash"] != learner_code(kind):
+        version = then["git_commit"] or then["packages"]["learnability"]
+        print(f"{'':<10} It was made by other code than this (version {version}).")
+    if kind == "chain":
+        print(
+            f"{'':<10} Draws repeat only on one type of CPU with the same packages. These came "
+            f"from {then['cpu']} with NumPy {then['packages']['numpy']}; this is "
+            f"{machine()['cpu']} with NumPy {machine()['packages']['numpy']}."
+        )
+    return False
