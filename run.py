@@ -16,7 +16,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / "bin" / "python")
-QUICK = "studies={inoue: {seeds: 5, training: {epochs: 1000}}, hsu_griffiths: {mcmc: {iterations: 2000}}}"
+QUICK = (
+    "studies={inoue: {seeds: 5, training: {epochs: 1000}}, "
+    "hsu_griffiths: {mcmc: {iterations: 2000}}}"
+)
 
 
 def set_up() -> None:

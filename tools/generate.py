@@ -64,7 +64,8 @@ def _rows(model: dict[str, Any], models: dict[str, Any], prefix: str) -> Iterato
             value = field.get("default")
             default = "" if inner or value in (None, "", [], {}) else f"`{json.dumps(value)}`"
             default = "required" if key in model.get("required", []) else default.replace('"', "")
-            yield f"| `{prefix}{key}` | {default} | {choices + ': ' if choices else ''}{meaning} |\n"
+            meaning = f"{choices}. {meaning}" if choices else meaning
+            yield f"| `{prefix}{key}` | {default} | {meaning} |\n"
         if inner:
             yield from _rows(inner, models, f"{prefix}{key}.{'NAME.' if named else ''}")
 

@@ -16,7 +16,8 @@ def saved(tmp_path, name, text, encoding="utf-8"):
     "text",
     [
         "word,code\nNA,011\n007,100\nné,001\n",
-        "\ufeffMy words\r\n\r\n Word ; CODE;\r\n007;1 0 0;\r\nNA ;0 1 1;\r\n;;\r\nne\u0301;0,0 0,0 1,0;\r\n",
+        "\ufeffMy words\r\n\r\n Word ; CODE;\r\n"
+        "007;1 0 0;\r\nNA ;0 1 1;\r\n;;\r\nne\u0301;0,0 0,0 1,0;\r\n",
         'word\tcode\tgloss\nné\t(0, 0, 1)\tborn\nNA\t0,1,1\t\n"007"\t100\t\n',
     ],
 )

@@ -36,7 +36,3 @@ def figure(name):
 def of_study(study, *makers):
     """The outputs of some rules, for one study."""
     return [str(path).format(study=study.folder) for maker in makers for path in maker.output]
-
-
-def of_studies(paths, kind=None):
-    return [str(path).format(study=study.folder) for study in flow.studies(kind) for path in paths]

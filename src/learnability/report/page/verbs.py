@@ -1,0 +1,67 @@
+"""The section on a study of verbs."""
+
+from learnability.report.page import apa
+from learnability.report.page.blocks import Block, Results, bullets, heading, paragraph
+from learnability.report.page.methods import verb_methods
+from learnability.study.plan import VerbStudy
+
+_MODELS = {"hbm": "The hierarchical Bayesian model", "logistic": "Logistic regression"}
+
+
+def headline(study: VerbStudy, results: Results) -> str:
+    verdicts = results.read("grammaticality")
+    unseen = verdicts[~verdicts["presented"]]
+    sentences = []
+    for model, rows in unseen.groupby("model", sort=False):
+        if len(rows) == 1:
+            row = rows.iloc[0]
+            judged = "accepts" if row["grammatical"] else "rejects"
+            judged += f" {row['verb']} in {row['structure']}, which never occurs (estimate {row['estimate']:.3f})"
+        else:
+            judged = f"accepts {rows['grammatical'].sum():,} of the {len(rows):,} combinations that never occur"
+        sentences.append(f"{_MODELS[str(model)]} {judged}.")
+    caveat = verdicts["note"].iloc[0].replace(study.note, "").strip()
+    return " ".join([*(sentences or ["Every verb occurs in every structure."]), caveat]).strip()
+
+
+def findings(study: VerbStudy, results: Results) -> list[Block]:
+    verdicts = results.read("grammaticality").sort_values("presented", kind="stable")
+    blocks = [
+        results.figure("grammaticality", "The models' verdicts", "For each verb and structure."),
+        results.table(
+            "grammaticality",
+            "Estimates and verdicts",
+            "Cells that never occur come first. The HBM's estimate is the posterior mean of θ, with "
+            "its 95% interval; logistic regression's is P(grammatical).",
+            verdicts.drop(columns="note"),
+        ),
+        results.figure(
+            "epsilon", "Verdicts across ε", "How the HBM's verdicts depend on its threshold."
+        ),
+        results.figure("posterior", "The HBM's posterior", "Of α, β and each verb's θ."),
+    ]
+    if len(tests := results.read("chi_square")):
+        blocks += [
+            heading("Statistics"),
+            paragraph("Pearson's χ² between the groups of people, without Yates' correction:"),
+            bullets(apa.chi_square_sentences(tests.head(20)), "quote"),
+            results.table("chi_square", "Chi-square tests", rows=tests),
+        ]
+    return blocks
+
+
+def methods(study: VerbStudy, results: Results) -> list[Block]:
+    return [bullets([" ".join(verb_methods(study))], "quote")]
+
+
+def diagnostics(study: VerbStudy, results: Results) -> list[Block]:
+    posterior = results.read("posterior")
+    return [
+        results.figure("traces", "The chains", "Chains that have converged overlap."),
+        results.table(
+            "posterior",
+            "Convergence",
+            "R-hat should be under 1.01.",
+            posterior[posterior["parameter"] != "theta"],
+        ),
+    ]
