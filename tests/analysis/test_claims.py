@@ -14,7 +14,12 @@ from learnability.analysis.claims.verdict import (
     UNCHECKED,
     Evidence,
 )
-from learnability.analysis.intervals import mean_interval, sd_ratio_interval, welch_interval
+from learnability.analysis.intervals import (
+    lambda_interval,
+    mean_interval,
+    sd_ratio_interval,
+    welch_interval,
+)
 from learnability.analysis.multiverse import claim_shares, compatibility
 from learnability.analysis.shape import curve_shape
 from learnability.study.claims import KINDS
@@ -54,6 +59,7 @@ VERBS = Evidence(
     }
 )
 A = {"test": "novel", "condition": "a"}
+WILKS = {"test": "novel", "df": 2, "n": 12}
 PAIR = {"test": "novel", "lower": "a", "higher": "b"}
 
 CASES = [
@@ -68,6 +74,9 @@ CASES = [
     ("effect", {"test": "novel"}, RISE, REPRODUCED),
     ("effect", {"test": "novel"}, FLAT, NOT_REPRODUCED),
     ("effect", {"test": "novel"}, networks([100] * 3, sd=0), UNCHECKED),
+    ("wilks_lambda", WILKS | {"value": 0.01}, RISE, REPRODUCED),
+    ("wilks_lambda", WILKS | {"value": 0.9}, NOISY, INCONCLUSIVE),
+    ("wilks_lambda", WILKS | {"value": 0.6}, RISE, NOT_REPRODUCED),
     ("pair", PAIR, RISE, REPRODUCED),
     ("pair", PAIR, NOISY, INCONCLUSIVE),
     ("pair", PAIR, U, NOT_REPRODUCED),
@@ -158,6 +167,16 @@ def test_a_reading_is_compatible_only_if_every_mean_is():
     ]
     found = compatibility(means.assign(epoch=9, test="t", sd=5, n=12), published)
     assert found[["compatible", "largest_difference"]].values.tolist() == [[True, 1], [False, 20]]
+
+
+def test_the_interval_for_lambda_covers_the_truth_95_times_in_100():
+    differences = np.random.default_rng(1).normal([2, 1], size=(2000, 12, 2))  # lambda is 1/6
+    covered = 0
+    for sample in differences:
+        mean = sample.mean(axis=0)
+        t2 = 12 * mean @ np.linalg.solve(np.cov(sample.T), mean)
+        covered += lambda_interval(1 / (1 + t2 / 11), 2, 12).holds(100 / 6)
+    assert covered / 2000 == pytest.approx(0.95, abs=0.015)
 
 
 def test_shares_count_every_reading():

@@ -52,6 +52,26 @@ def welch_interval(difference: float, sd: tuple[float, float], n: tuple[int, int
     return Interval(difference, difference - half, difference + half)
 
 
+def lambda_interval(wilks_lambda: float, df: int, n: int) -> Interval:
+    """For 100 × Wilks' lambda in a repeated-measures design, from the non-central F."""
+    f = (1 - wilks_lambda) / wilks_lambda * (n - df) / df
+
+    def bound(probability: float) -> float:
+        if special.fdtr(df, n - df, f) <= probability:
+            return 100.0
+        return 100 / (1 + float(special.ncfdtrinc(df, n - df, probability, f)) / n)
+
+    return Interval(100 * wilks_lambda, bound(0.025), bound(0.975))
+
+
+def difference_of(first: Interval, second: Interval) -> Interval:
+    """For a difference of independent estimates with lopsided intervals (Zou & Donner, 2008)."""
+    difference = first.estimate - second.estimate
+    below = math.hypot(first.estimate - first.low, second.high - second.estimate)
+    above = math.hypot(first.high - first.estimate, second.estimate - second.low)
+    return Interval(difference, difference - below, difference + above)
+
+
 def sd_ratio_interval(sd: tuple[float, float], n: tuple[int, int]) -> Interval:
     """For the ratio of two standard deviations, from the F distribution."""
     ratio = sd[0] / sd[1]

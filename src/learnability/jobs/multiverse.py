@@ -12,6 +12,7 @@ from learnability.analysis.multiverse import FAILS, claim_shares, compatibility
 from learnability.jobs.learning.network import nearest_epoch
 from learnability.jobs.learning.task import RESULTS
 from learnability.storage.tidy import read_tidy, write_tidy
+from learnability.study.claims import Effect, Pair, WilksLambda
 from learnability.study.plan import SequenceStudy, Study, VerbStudy
 
 Judged = tuple[dict[str, object], Evidence]
@@ -58,17 +59,13 @@ def _network_evidence(study: SequenceStudy) -> Iterator[Judged]:
     asked = {
         nearest_epoch(n, first.sweeps_per_epoch) for n in first.settings.training.snapshot_sweeps
     }
+    tested = {c.test for c in study.claims if isinstance(c, Effect | WilksLambda | Pair)}
     for number, path in _folders(study):
         by_epoch, final = read_tidy(path / "scores_by_epoch.csv"), read_tidy(path / "scores.csv")
         names = list(final["condition"].unique())
         stops = {epoch: by_epoch[by_epoch["epoch"] == epoch] for epoch in sorted(asked)}
         for epoch, scores in (stops | {final["epoch"].max(): final}).items():
             if scores["condition"].nunique() == len(names):
-                tested = {
-                    getattr(claim, "test", None)
-                    for claim in study.claims
-                    if claim.kind in ("effect", "pair")
-                }
                 anova, pairwise = compare_conditions(scores[scores["test"].isin(tested)], names)
                 tables = {"scores": scores, "anova": anova, "pairwise": pairwise}
                 yield {"reading": number, "epoch": epoch}, Evidence(tables, names)

@@ -40,7 +40,8 @@ def draw_verb_readings(study: VerbStudy, folder: Path) -> None:
     save(
         figures.verb_specifications(_read(folder / "multiverse.csv"), _choices(study, folder)),
         folder / "figures" / "specification_curve",
-        f"Model results for cells that were never observed. The grey band is the default reading. {study.note}",
+        "Model results for cells that were never observed. The grey band is the default "
+        f"reading. {study.note}",
     )
 
 

@@ -1,6 +1,7 @@
 """Specification curves (Simonsohn, Simmons & Nelson, 2020), and a map of the curve's shape."""
 
 from pathlib import PurePosixPath
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,7 +13,7 @@ from learnability.report.style import BLUE, FAINT, GREY, INK, ORANGE, new_figure
 
 MOST_CELLS = 4
 
-_SHAPES = {
+_SHAPES: dict[str, dict[str, Any]] = {
     "rise": {"marker": "^", "color": BLUE, "s": 26},
     "U": {"marker": "v", "color": ORANGE, "s": 26},
     "unresolved": {"marker": ".", "color": "#aaaaaa", "s": 14},
@@ -168,8 +169,9 @@ def _frame(panels: int, columns: pd.DataFrame, default: int | None) -> tuple[Fig
         )
     grid.set_yticks(range(len(rows)), [f"{key}: {_value(value)}" for key, value in rows], size=7)
     grid.set(ylim=(len(rows) - 0.5, -0.5), xlim=(-1, len(columns)), xticks=[], xlabel="Readings")
-    for axes in figure.axes if default is not None else []:
-        axes.axvspan(default - 0.5, default + 0.5, color=FAINT, linewidth=0, zorder=1)
+    if default is not None:
+        for axes in figure.axes:
+            axes.axvspan(default - 0.5, default + 0.5, color=FAINT, linewidth=0, zorder=1)
     return figure, above
 
 

@@ -40,14 +40,15 @@ def hidden_states(states: pd.DataFrame, separation: pd.DataFrame, factor: str) -
     columns = len(shown) if len(shown) <= 4 else 3
     rows = -(-len(shown) // columns)
     figure = new_figure(3.4 + 2.2 * rows)
-    above, below = figure.subfigures(2, 1, height_ratios=[2.2 * rows + 0.6, 2.5])
+    heights = [2.2 * rows + 0.6, 2.5]
+    above, below = map(figure.add_subfigure, figure.add_gridspec(2, height_ratios=heights))
     for place, name in enumerate(shown, start=1):
         axes = above.add_subplot(rows, columns, place)
         for (kind, word), own in states[states["condition"] == name].groupby(["strings", "word"]):
             if style := styles.get(str(word)):
                 fill = style["color"] if kind == "trained" else "none"
                 look = {"marker": style["marker"], "edgecolors": style["color"], "facecolors": fill}
-                axes.scatter(own["x"], own["y"], s=13, linewidths=0.6, **look)  # type: ignore[arg-type]
+                axes.scatter(own["x"], own["y"], s=13, linewidths=0.6, **look)
         axes.set_title(f"{factor} {name}, seed {states['seed'].iloc[0]}"[:44], loc="left")
         axes.set(
             xlabel="Component 1", ylabel="Component 2" if place % columns == 1 % columns else ""

@@ -1,6 +1,7 @@
 """Figures of networks' scores."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ def learning_curves(curves: pd.DataFrame, scores: pd.DataFrame, factor: str) -> 
 
 def label_conditions(axes: Axes, names: list[str], factor: str) -> None:
     crowded = len(names) * max(map(len, names)) > 36
-    slant = {"rotation": 35, "ha": "right"} if crowded else {}
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if crowded else {}
     axes.set_xticks(range(len(names)), [_short(name) for name in names], **slant)
     axes.set(xlim=(-0.5, len(names) - 0.5), xlabel=factor[:1].upper() + factor[1:])
 

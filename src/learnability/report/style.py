@@ -3,6 +3,7 @@
 import textwrap
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
@@ -52,7 +53,7 @@ def new_figure(height: float, width: float = WIDTH) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
-def series_styles(count: int) -> list[dict[str, str]]:
+def series_styles(count: int) -> list[dict[str, Any]]:
     """A colour, marker and line for each of several series."""
     styles = zip(cycle(COLOURS), cycle(MARKERS), cycle(LINES))
     return [{"color": c, "marker": m, "linestyle": ls} for c, m, ls in islice(styles, count)]

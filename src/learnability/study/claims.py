@@ -52,6 +52,16 @@ class Effect(_Claim):
     level: float = Field(0.05, gt=0, lt=1)
 
 
+class WilksLambda(_Claim):
+    """The size of the conditions' effect. `df` is one less than the number of conditions."""
+
+    kind: Literal["wilks_lambda"]
+    test: Name
+    value: float = Field(gt=0, le=1)
+    df: int = Field(ge=1)
+    n: int = Field(ge=3)
+
+
 class Pair(_Claim):
     """One condition beats another, after Bonferroni's correction."""
 
@@ -151,7 +161,7 @@ class Unchecked(_Claim):
 
 
 Claim = (
-    Mean | Spread | Effect | Pair | Gap | Shape | Verdicts | Theta | Weight
+    Mean | Spread | Effect | WilksLambda | Pair | Gap | Shape | Verdicts | Theta | Weight
     | WilksF | ChiSquare | ChiSquareP | Total | Unchecked
 )  # fmt: skip
 

@@ -29,7 +29,7 @@ def derive_variants(
         raise document.error((*at, "multiverse"), cause)
     varied = list(dict.fromkeys(key for block in blocks for key in block))
     # What only the study itself reports on is not read again for each variant.
-    shared = values | {"multiverse": [], "claims": None, "judgments": None}
+    shared: dict[str, Any] = values | {"multiverse": [], "claims": None, "judgments": None}
     default = _choices(study, varied)
     studies, seen = [study], [_identity(study)]
     for index, block in enumerate(blocks):
@@ -77,13 +77,15 @@ def _choices(study: Study, keys: list[str]) -> dict[str, str]:
         sources.append(study.conditions[0].settings.model_dump())
     choices = {}
     for key in keys:
-        found = []
-        for value in sources:
-            for part in key.split("."):
-                value = value.get(part) if isinstance(value, dict) else None  # type: ignore[assignment]
-            found.append(value)
+        found = (_lookup(source, key) for source in sources)
         choices[key] = _text(next((value for value in found if value is not None), None))
     return choices
+
+
+def _lookup(value: Any, key: str) -> Any:
+    for part in key.split("."):
+        value = value.get(part) if isinstance(value, dict) else None
+    return value
 
 
 def _text(value: Any) -> str:

@@ -17,6 +17,7 @@ SIMULATED: dict[str, Criterion] = {
     "mean": networks.mean,
     "spread": networks.spread,
     "effect": networks.effect,
+    "wilks_lambda": networks.wilks_lambda,
     "pair": networks.pair,
     "gap": networks.gap,
     "rise": networks.shape,

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from learnability.analysis.claims.verdict import (
     INCONCLUSIVE,
@@ -16,7 +17,9 @@ from learnability.analysis.claims.verdict import (
 )
 from learnability.analysis.intervals import (
     Interval,
+    difference_of,
     half_width,
+    lambda_interval,
     mean_interval,
     sd_ratio_interval,
     welch_interval,
@@ -63,15 +66,25 @@ def spread(claim: claims.Spread, evidence: Evidence) -> Finding:
 
 
 def effect(claim: claims.Effect, evidence: Evidence) -> Finding:
-    row = evidence.rows("anova", test=claim.test, method="wilks").iloc[0]
-    if math.isnan(row["p"]):
-        raise NoEvidenceError(f"Wilks' test is undefined in this run. {row['note']}")
+    row = _wilks(evidence, claim.test)
     holds = row["p"] < claim.level
     return Finding(
         f"Λ = {row['wilks_lambda']:.3f}, F({row['df1']:g}, {row['df2']:g}) = {row['f']:.2f}, "
         f"p = {row['p']:.2g}",
-        REPRODUCED if holds else NOT_REPRODUCED,
+        REPRODUCED if holds else INCONCLUSIVE if row["p"] < 0.05 else NOT_REPRODUCED,
         f"Our p is {'' if holds else 'not '}below the printed level of {claim.level:g}.",
+    )
+
+
+def wilks_lambda(claim: claims.WilksLambda, evidence: Evidence) -> Finding:
+    """Lambda is the share of variance left unexplained, so the margin applies to 100 times it."""
+    row = _wilks(evidence, claim.test)
+    ours = lambda_interval(row["wilks_lambda"], int(row["df1"]), int(row["n"]))
+    difference = difference_of(ours, lambda_interval(claim.value, claim.df, claim.n))
+    return Finding(
+        f"Λ = {row['wilks_lambda']:.3f}",
+        _equivalence(difference, 0, -MARGIN, MARGIN),
+        f"As a percentage of variance, ours minus theirs is {difference}; the margin is ±{MARGIN:g}.",
     )
 
 
@@ -85,7 +98,7 @@ def pair(claim: claims.Pair, evidence: Evidence) -> Finding:
     step = mean_interval(high - low)
     verdict = _direction(step, significant=row["p_bonferroni"] < 0.05)
     return Finding(
-        f"{step.estimate:+.1f} points, corrected p = {row['p_bonferroni']:.2g}",
+        f"by {step.estimate:.1f} points, corrected p = {row['p_bonferroni']:.2g}",
         verdict,
         f"{claim.higher} minus {claim.lower} is {step}.",
     )
@@ -118,6 +131,13 @@ def shape(claim: claims.Shape, evidence: Evidence) -> Finding:
         for name, (left, right) in zip(names[1:], sides, strict=False)
     )
     return Finding(replicated, weakest(_no_dip(*each) for each in sides), reason)
+
+
+def _wilks(evidence: Evidence, test: str) -> pd.Series:
+    row = evidence.rows("anova", test=test, method="wilks").iloc[0]
+    if math.isnan(row["p"]):
+        raise NoEvidenceError(f"Wilks' test is undefined in this run. {row['note']}")
+    return row
 
 
 def _no_dip(left: Interval, right: Interval) -> str:

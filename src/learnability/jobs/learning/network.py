@@ -32,7 +32,9 @@ class NetworkWork:
         self.codes = code_matrix(inputs["codes"], len(inputs["words"]))
         self.rule = Rule(settings["rate"], settings["momentum"], settings["error"])
         self.schedule = Schedule(
-            *(inputs[name] for name in ("strings", "repeats", "frames")),
+            strings=inputs["strings"],
+            repeats=inputs["repeats"],
+            frames=inputs["frames"],
             order=settings["order"],
             reset_context=settings["reset_context"],
             seed=number,

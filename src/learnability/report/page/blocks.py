@@ -11,12 +11,13 @@ import pandas as pd
 from learnability.storage.tidy import read_tidy
 
 MOST_ROWS = 60
+_PLACES = {"f": 2, "t": 2, "r_hat": 3}
 
 
 @dataclass(frozen=True)
 class Block:
     kind: str
-    """heading, paragraph, warning, quote, list, figure, table or claims."""
+    """heading, paragraph, warning, quote, list, figure, table, verdicts or claims."""
     text: str = ""
     title: str = ""
     source: str = ""
@@ -93,14 +94,14 @@ def _cells(name: str, values: pd.Series) -> list[str]:
         places = 0
     else:
         largest = float(known.abs().max())
-        places = 3 if is_p or name == "r_hat" else 4 if largest <= 1 else 1 if largest > 20 else 2
+        places = 3 if is_p else _PLACES.get(name, 4 if largest <= 1 else 1 if largest > 20 else 2)
     return [_number(float(value), places, is_p) for value in values]
 
 
 def _number(value: float, places: int, is_p: bool) -> str:
     if math.isnan(value):
         return ""
-    if is_p and value < 0.001:
-        return "< 0.001"
-    tiny = places == 4 and 0 < abs(value) < 0.0001
-    return (f"{value:.1e}" if tiny else f"{value:,.{places}f}").replace("-", "−")
+    least = 10.0**-places
+    if (is_p or places == 4) and 0 <= value < least and (value or is_p):
+        return f"< {least:g}"
+    return f"{value:,.{places}f}".replace("-", "−")

@@ -80,9 +80,11 @@ def _sentences(condition: Condition) -> list[str]:
         f"back-propagation of {training.error.replace('_', '-')} error (rate {training.rate:g}, "
         f"momentum {training.momentum:g}), with none through time.",
         f"Training lasted {training.epochs:,} epochs of {sum(condition.training.repeats):,} "
-        f"strings, {_ORDERS[training.order]}, with the context {_context(training.reset_context)}.{pause}",
+        f"strings, {_ORDERS[training.order]}, with the context "
+        f"{_context(training.reset_context)}.{pause}",
         f"The language had {len(condition.training.strings):,} different strings.",
-        f"Tests ran with frozen weights, in {test_order}, with the context {_context(testing.reset_context)}.",
+        f"Tests ran with frozen weights, in {test_order}, with the context "
+        f"{_context(testing.reset_context)}.",
         *(_test(name, test) for name, test in condition.tests.items()),
     ]
 

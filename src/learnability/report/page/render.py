@@ -67,10 +67,9 @@ def _summary(study: Study, root: Path, claims: pd.DataFrame) -> list[Block]:
     if study.note:
         blocks.append(Block("warning", f"{study.note} These are not the study's results."))
     blocks.append(paragraph(_parts(study).headline(study, Results(root, study.folder))))
-    verdicts = claims.loc[claims["study"] == study.name, "verdict"].value_counts()
-    if len(verdicts):
-        tally = "; ".join(f"{v}, {verdicts[v]}" for v in VERDICTS if v in verdicts)
-        blocks.append(paragraph(f"Of the {verdicts.sum()} claims that we checked: {tally}."))
+    if len(own := claims[claims["study"] == study.name]):
+        groups = [(verdict, own.loc[own["verdict"] == verdict, "claim"]) for verdict in VERDICTS]
+        blocks.append(Block("verdicts", data=[(v, list(said)) for v, said in groups if len(said)]))
     return blocks
 
 

@@ -23,7 +23,10 @@ def headline(study: SequenceStudy, results: Results) -> str:
     )
     if len(study.conditions) == 1 and len(means):
         scores = f"{means['mean'].iloc[0]:.1f}%"
-    text = f"On the test set '{name}', by {SCORE_MEANINGS[test.score]}, the simulated networks score {scores or 'nothing that is defined'}."
+    text = (
+        f"On the test set '{name}', by {SCORE_MEANINGS[test.score]}, the simulated networks "
+        f"score {scores or 'nothing that is defined'}."
+    )
     shapes = results.read("shape")
     shapes = shapes[(shapes["test"] == name) & (shapes["score"] == test.score)]
     if (
@@ -34,7 +37,8 @@ def headline(study: SequenceStudy, results: Results) -> str:
         last = shapes.iloc[-1]
         first, final = study.conditions[0].name, study.conditions[-1].name
         beats = "scores" if last["first_beats_last"] else "does not score"
-        text += f" {_SHAPES[last['shape']]} The first condition ({first}) {beats} reliably above the last ({final})."
+        text += f" {_SHAPES[last['shape']]} The first condition ({first}) {beats} reliably "
+        text += f"above the last ({final})."
     return text
 
 

@@ -15,10 +15,13 @@ def headline(study: VerbStudy, results: Results) -> str:
     for model, rows in unseen.groupby("model", sort=False):
         if len(rows) == 1:
             row = rows.iloc[0]
-            judged = "accepts" if row["grammatical"] else "rejects"
-            judged += f" {row['verb']} in {row['structure']}, which never occurs (estimate {row['estimate']:.3f})"
+            judged = (
+                f"{'accepts' if row['grammatical'] else 'rejects'} {row['verb']} in "
+                f"{row['structure']}, which never occurs (estimate {row['estimate']:.3f})"
+            )
         else:
-            judged = f"accepts {rows['grammatical'].sum():,} of the {len(rows):,} combinations that never occur"
+            accepted = rows["grammatical"].sum()
+            judged = f"accepts {accepted:,} of the {len(rows):,} combinations that never occur"
         sentences.append(f"{_MODELS[str(model)]} {judged}.")
     caveat = verdicts["note"].iloc[0].replace(study.note, "").strip()
     return " ".join([*(sentences or ["Every verb occurs in every structure."]), caveat]).strip()
@@ -31,8 +34,8 @@ def findings(study: VerbStudy, results: Results) -> list[Block]:
         results.table(
             "grammaticality",
             "Estimates and verdicts",
-            "Cells that never occur come first. The HBM's estimate is the posterior mean of θ, with "
-            "its 95% interval; logistic regression's is P(grammatical).",
+            "Cells that never occur come first. The HBM's estimate is the posterior mean of θ, "
+            "with its 95% interval; logistic regression's is P(grammatical).",
             verdicts.drop(columns="note"),
         ),
         results.figure(
@@ -41,11 +44,12 @@ def findings(study: VerbStudy, results: Results) -> list[Block]:
         results.figure("posterior", "The HBM's posterior", "Of α, β and each verb's θ."),
     ]
     if len(tests := results.read("chi_square")):
+        observed = tests[tests["source"] != "reconstructed"].head(20)  # the rest are no findings
         blocks += [
             heading("Statistics"),
-            paragraph("Pearson's χ² between the groups of people, without Yates' correction:"),
-            bullets(apa.chi_square_sentences(tests.head(20)), "quote"),
-            results.table("chi_square", "Chi-square tests", rows=tests),
+            paragraph("Pearson's χ² between groups of participants, without Yates' correction."),
+            *([bullets(apa.chi_square_sentences(observed), "quote")] if len(observed) else []),
+            results.table("chi_square", "Chi-square tests", rows=tests.drop(columns="unit")),
         ]
     return blocks
 
