@@ -23,6 +23,7 @@ slurm-jobname-prefix: learnability
 # Everything but the source cache, which is in a home directory that jobs may not be able to write.
 shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]
 # Without accounting, sacct is installed but never answers.
+__use_yte__: true
 __definitions__:
   - import subprocess
-slurm-status-command: '?"squeue" if subprocess.getstatusoutput("sacct -n -X -j 1")[0] else "sacct"'
+slurm-status-command: '?"squeue" if subprocess.getstatusoutput("sacct -n -X -S now")[0] else "sacct"'
