@@ -84,7 +84,7 @@ def _wilks(values: Array, units: str) -> Record:
     n, k = values.shape
     if n < (needed := max(WILKS_MINIMUM, k)):
         return {"note": f"Undefined: Wilks' test needs at least {needed} {units}, and has {n}."}
-    if singular(values - values.mean(axis=0)):
+    if _singular(np.diff(values - values.mean(axis=0))):
         return {
             "note": "Undefined: the covariance of the differences between conditions is "
             "singular, as when two conditions are at ceiling."
@@ -112,11 +112,11 @@ def _univariate(values: Array) -> Record:
         result = pg.rm_anova(
             long.reset_index(), "y", "level", "index", correction=True, effsize="np2"
         )
-    return from_pingouin(result.iloc[0], singular(values - values.mean(axis=0)))
+    return from_pingouin(result.iloc[0], np.diff(values - values.mean(axis=0)))
 
 
-def from_pingouin(row: pd.Series, is_singular: bool = False) -> Record:
-    """One effect of any of pingouin's ANOVAs, under our names."""
+def from_pingouin(row: pd.Series, errors: Array) -> Record:
+    """One effect of any of pingouin's ANOVAs. `errors` has a column for each contrast."""
     row = row.rename({"DF1": "ddof1", "DF2": "ddof2"})
     record = {
         "f": max(row["F"], 0.0),
@@ -128,10 +128,10 @@ def from_pingouin(row: pd.Series, is_singular: bool = False) -> Record:
     }
     if pd.isna(row.get("eps")):  # between subjects
         return record
-    if row["ddof1"] == 1 or "p_GG_corr" not in row:  # two levels are always spherical
+    if errors.shape[1] == 1:  # two levels are always spherical
         return {**record, "epsilon": 1.0, "p_greenhouse_geisser": row["p_unc"]}
     record |= {"epsilon": row["eps"], "p_greenhouse_geisser": row["p_GG_corr"]}
-    if is_singular:
+    if _singular(errors):
         return {**record, "note": "Mauchly's test is undefined: the covariance is singular."}
     return {**record, "mauchly_w": row["W_spher"], "mauchly_p": row["p_spher"]}
 
@@ -177,14 +177,14 @@ def no_error_variance(errors: Array, values: Array, units: str) -> str:
     if np.ptp(values) <= 1e-12 * np.abs(values).max():
         return f"Undefined: every score is {values.flat[0]:g}, as at ceiling or floor."
     if np.abs(errors).max() <= ROUNDING * np.ptp(values):
-        return f"Undefined: all {units} show the same differences, so there is no error variance."
+        return f"Undefined: the {units} do not vary in this comparison, so it has no error term."
     return ""
 
 
-def singular(centred: Array) -> bool:
-    """Whether the differences between columns have a covariance with no inverse."""
-    sizes = np.linalg.svd(np.diff(centred), compute_uv=False)
-    return int((sizes > ROUNDING * sizes.max()).sum()) < centred.shape[1] - 1
+def _singular(errors: Array) -> bool:
+    """Whether centred columns have a covariance with no inverse."""
+    sizes = np.linalg.svd(errors, compute_uv=False)
+    return int((sizes > ROUNDING * sizes.max()).sum()) < errors.shape[1]
 
 
 def standardised(values: Array) -> Array:

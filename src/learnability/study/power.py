@@ -7,12 +7,14 @@ from pydantic import Field, model_validator
 from learnability.study.base import Settings
 
 MAX_EXPERIMENTS = 1_000_000
+MAX_WORK = 10**12
+"""Of simulations x effects x trials x the sum of the cubed group sizes: some minutes."""
 
 
 class PowerSettings(Settings):
     """Simulated experiments on the sentence that training never shows."""
 
-    group_sizes: list[Annotated[int, Field(ge=2, le=1000)]] = Field(
+    group_sizes: list[Annotated[int, Field(ge=2, le=300)]] = Field(
         default=[5, 8, 11, 15, 20, 30, 45, 60], min_length=1
     )
     """People in each of the two conditions."""
@@ -45,4 +47,10 @@ class PowerSettings(Settings):
         total = self.simulations * len(self.group_sizes) * len({0, *self.effects})
         if total > MAX_EXPERIMENTS:
             raise ValueError(f"{total:,} experiments are over the limit of {MAX_EXPERIMENTS:,}")
+        cubes = sum(size**3 for size in self.group_sizes) / len(self.group_sizes)
+        if total * self.trials * cubes > MAX_WORK:
+            raise ValueError(
+                "this is over the limit on work. Ask for fewer simulations, effects or trials, "
+                "or leave out the largest groups"
+            )
         return self

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -76,7 +77,7 @@ class Table:
             value = float(cell.replace(",", ".").replace("−", "-"))
         except ValueError:
             value = math.nan
-        if not math.isfinite(value):
+        if not math.isfinite(value) or "_" in cell:
             raise self.error(row, f"'{column}' should be a number, but is '{cell}'.")
         return value
 
@@ -112,38 +113,52 @@ def read_text(path: Path) -> str:
     """A user's text file: UTF-8, or what its byte-order mark says."""
     data = _read_bytes(path)
     try:
-        return webencodings.decode(data, "utf-8", errors="strict")[0]
+        text = webencodings.decode(data, "utf-8", errors="strict")[0]
+        if "\0" not in text:
+            return text
+        line = text.count("\n", 0, text.index("\0")) + 1
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: this is not UTF-8 text. "
-            "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or .xlsx)."
-        ) from None
+    raise InputError(
+        f"{path}, line {line}: this is not UTF-8 text. "
+        "Save it as UTF-8 (in Excel, as 'CSV UTF-8' or .xlsx)."
+    )
 
 
 def read_table(path: Path, expected: Iterable[str] = ()) -> Table:
     """Read delimited text or an Excel workbook's first sheet.
 
     Any of the `expected` column names marks the header row; lines above it are a title.
+    R and pandas write a first column with no header. If it holds row numbers it is dropped;
+    if it holds names, it is taken for the first expected column.
     """
+    expected = list(expected)
+    known = set(map(fold, expected))
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         separator, lines = ",", _filled(path, _sheet_rows(path))
     else:
         text = read_text(path)
-        separator = _separator(path, text)
+        separator = _separator(path, text, known)
         lines = _filled(path, _text_rows(path, text, separator))
-    start = _header_index(lines, {fold(name) for name in expected})
+    start = _header_index(lines, known)
     if len(lines) <= start + 1:
         raise InputError(f"{path}: the table needs a header and at least one row below it.")
-    header_line, header = lines[start]
+    (header_line, header), body = lines[start], lines[start + 1 :]
+    has_names = not header[0] and not all(re.fullmatch(r"[\d.]*", cells[0]) for _, cells in body)
+    if has_names and expected and fold(expected[0]) not in map(fold, header):
+        header[0] = expected[0]
     table = Table(path, [name for name in header if name], [], header_line, separator)
     for name, times in Counter(map(fold, table.columns)).items():
         if times > 1:
             raise table.error(None, f"{times} columns are called '{name}'.")
-    for line, cells in lines[start + 1 :]:
+    unnamed = [index for index, name in enumerate(header) if index and not name]
+    for line, cells in body:
         row = Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
-        if any(cells[len(header) :]):
+        if len(cells) > len(header):
             raise table.error(row, f"there are {len(cells)} cells, but {len(header)} headers.")
+        for index in unnamed:
+            if any(cells[index : index + 1]):
+                raise table.error(row, f"'{cells[index]}' is in a column that has no header.")
         table.rows.append(row)
     return table
 
@@ -159,14 +174,16 @@ def _read_bytes(path: Path) -> bytes:
 
 def _text_rows(path: Path, text: str, separator: str) -> Iterable[tuple[int, list[str]]]:
     csv.field_size_limit(MAX_BYTES)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    line = 1
+    # The blank line added here is the last row, unless an open quotation mark swallows it.
+    source = io.StringIO(text + "\n\n", newline="")
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    line = next_line = 1
+    cells: list[str] = []
     for cells in reader:
-        if cells and reader.line_num > line and cells[-1].endswith(("\n", "\r")):
-            if text.count('"') % 2:
-                raise InputError(f"{path}, line {line}: a quotation mark is never closed.")
+        line, next_line = next_line, reader.line_num + 1
         yield line, cells
-        line = reader.line_num + 1
+    if cells:
+        raise InputError(f"{path}, line {line}: a quotation mark is never closed.")
 
 
 def _sheet_rows(path: Path) -> Iterable[tuple[int, list[str]]]:
@@ -196,17 +213,19 @@ def _filled(path: Path, rows: Iterable[tuple[int, list[str]]]) -> Lines:
     return lines
 
 
-def _separator(path: Path, text: str) -> str:
-    """The separator that splits the most of the first rows."""
+def _separator(path: Path, text: str, expected: set[str]) -> str:
+    """The separator that reveals an expected header, and splits the largest share of rows."""
 
-    def rows_split(separator: str) -> int:
-        try:
-            rows = islice(_text_rows(path, text, separator), 200)
-            return sum(len(cells) > 1 for _, cells in rows)
-        except InputError:
-            return 0
+    def merit(separator: str) -> tuple[bool, float]:
+        rows: list[list[str]] = []
+        with suppress(InputError):
+            for _, cells in islice(_text_rows(path, text, separator), 200):
+                rows += [cells] if any(cells) else []
+        split = [cells for cells in rows if len(cells) > 1]
+        named = any(fold(cell) in expected for cells in split for cell in cells)
+        return named, len(split) / max(len(rows), 1)
 
-    return max("\t;,|", key=rows_split)
+    return max("\t;,|", key=merit)
 
 
 def _header_index(lines: Lines, expected: set[str]) -> int:
@@ -215,5 +234,7 @@ def _header_index(lines: Lines, expected: set[str]) -> int:
     widths = Counter(map(len, top))
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     wide = [index for index, cells in enumerate(top) if len(cells) >= usual]
-    named = [index for index, cells in enumerate(top) if expected & set(map(fold, cells))]
+    # Below two full rows the data have begun, and a cell such as 'response' is a value.
+    above = top[: wide[2]] if len(wide) > 2 else top
+    named = [index for index, cells in enumerate(above) if expected & set(map(fold, cells))]
     return next(iter([index for index in named if index in wide] or named or wide), 0)

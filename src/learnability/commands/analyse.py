@@ -1,0 +1,82 @@
+"""`learnability analyse TABLE`: the ANOVA and pairwise tests for any table of scores."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from learnability.study.scores import Design, Scores, read_scores
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="learnability analyse",
+        description="Print the ANOVA and pairwise tests for a long or wide table of scores, with "
+        "one or two factors. What you do not name is inferred, and the output says how.",
+    )
+    many = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
+    parser.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV or Excel file")
+    parser.add_argument("--subject", metavar="COLUMN", help="who each score belongs to")
+    for flag, summary in {
+        "--score": "the scores: one column of a long table, or several of a wide one",
+        "--within": "factors whose every level each subject has",
+        "--between": "factors that divide the subjects into groups",
+    }.items():
+        parser.add_argument(flag, help=summary, **many)  # type: ignore[arg-type]
+    parser.add_argument("--by", metavar="COLUMN", help="analyse each of its values apart")
+    parser.add_argument(
+        "--average", action="store_true", help="average a subject's rows in the same cell"
+    )
+    options = vars(parser.parse_args(argv))
+    parts = read_scores(options.pop("table"), Design(**options))
+    for heading, scores in parts.items():
+        if heading:
+            print(f"== {heading} ==\n")
+        print(_report(scores, options["average"]) if scores.rows else "There are no scores.\n")
+    return 0
+
+
+def _report(scores: Scores, averaged: bool) -> str:
+    from learnability.analysis.anova_designs import analyse  # pingouin is slow to import
+
+    result = analyse(scores)
+    design = [
+        f"{name} ({'within' if name in scores.within else 'between'} subjects): {', '.join(levels)}"
+        for name, levels in scores.levels.items()
+    ]
+    left_out = "; ".join(f"{name} ({reason})" for name, reason in result.left_out.items())
+    lines = [
+        f"Unit of analysis: {scores.subject} (n = {len(result.tested)})",
+        f"Scores: {scores.score}" + ", averaged in each cell" * averaged,
+        *(f"Factor: {factor}" for factor in design),
+        f"Left out: {left_out or 'nobody'}",
+        "\nTable tested",
+        result.tested.to_string(sparsify=False) if len(result.tested) else "(empty)",
+        "\nANOVA",
+        _text(result.anova.drop(columns="n"), ["effect", "method"]),
+        "\nPairs (paired t within subjects, Welch's t between; low to high is the 95% interval)",
+        _text(result.pairs, ["a", "b"]) if len(result.pairs) else "(none)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _text(table: "pd.DataFrame", labels: list[str]) -> str:
+    """Without empty columns, and with the notes below."""
+    short = {
+        "wilks_lambda": "lambda",
+        "partial_eta_squared": "partial_eta2",
+        "p_greenhouse_geisser": "p_GG",
+        "epsilon": "epsilon_GG",
+        "f": "F",
+    }
+    shown = table.drop(columns="note").dropna(axis=1, how="all").rename(columns=short)
+    notes = [
+        f"{', '.join(row[labels])}: {row['note']}" for _, row in table.iterrows() if row["note"]
+    ]
+    return "\n".join([shown.to_string(index=False, na_rep="", float_format=_number), *notes])
+
+
+def _number(value: float) -> str:
+    return f"{value:.2e}" if 0 < abs(value) < 1e-4 else f"{value:.6f}".rstrip("0").rstrip(".")

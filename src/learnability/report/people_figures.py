@@ -1,0 +1,197 @@
+"""Figures of people's judgments and typed sentences, the models beside them, and power."""
+
+import math
+import textwrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from learnability.report.people_captions import FIGURES, TABLES
+from learnability.report.style import BLUE, COLOURS, GREY, INK, ORANGE, new_figure, series_styles
+
+__all__ = ["FIGURES", "TABLES"]
+
+SOURCES = {
+    "collected": "Collected data.",
+    "published": "Published data.",
+    "scripted": "Scripted participants, not people.",
+    "simulated": "Simulated participants, not people.",
+}
+INTERVALS = "Means over participants, with 95% intervals."
+MARKS = "In training: + grammatical, − ungrammatical, ? never shown."
+MAX_PANELS = 24
+
+_SIGNS = {"grammatical": "+", "ungrammatical": "−", "both": "±", "never shown": "?"}
+_HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
+_MODELS = {"hbm": "Generative model (HBM)", "logistic": "Discriminative model (logistic)"}
+_MEASURES = {
+    "accuracy": "{who}: accuracy",
+    "two_choice": "Networks: two-choice score",
+    "discrimination": "Networks: discrimination",
+}
+
+
+def by_verb(means: pd.DataFrame, label: str) -> Figure:
+    """The paper's Figures 3 and 4: a panel for each verb, and a bar for each group."""
+    crowded = means["structure"].nunique() * means["condition"].nunique() > 12
+    figure, panels = _panels(means["verb"].unique(), 2 if crowded else 4, label)
+    sizes = means.groupby("condition", sort=False)["n"].max()
+    names = {name: f"{name} (n = {n})" for name, n in sizes.items()}
+    for verb, axes in panels.items():
+        rows = means[means["verb"] == verb]
+        ticks = rows["structure"] + "\n" + rows["training"].map(_SIGNS)
+        _bars(axes, rows.assign(tick=ticks), "condition", names)
+    _legend(figure, _participants(means))
+    return figure
+
+
+def agreement(means: pd.DataFrame) -> Figure:
+    figure, panels = _panels(means["sentences"].unique(), 2, "Agreement with the model's verdict")
+    names = {model: _MODELS.get(model, model) for model in means["model"].unique()}
+    for sentences, axes in panels.items():
+        rows = means[means["sentences"] == sentences]
+        _bars(axes, rows.assign(tick=rows["condition"]), "model", names, first_style=2)
+        axes.axhline(0.5, color=GREY, linestyle=":", linewidth=0.8, zorder=0)
+        axes.set(title=f"Sentences {sentences}", xlabel=f"{_participants(means)}, by condition")
+    _legend(figure)
+    return figure
+
+
+def by_condition(means: pd.DataFrame, factor: str) -> Figure:
+    """A column for each test set: percentages above, and people's d-prime below."""
+    tests = list(means["test"][means["learners"] == "networks"].unique())[:4]
+    conditions = list(means["condition"].unique())
+    who = _participants(means[means["learners"] == "people"])
+    has_d_prime = (means["measure"][means["test"].isin(tests)] == "d_prime").any()
+    figure = new_figure(4.4 if has_d_prime else 3, max(5.0, min(7.0, 3.0 * len(tests))))
+    grid = figure.subplots(1 + has_d_prime, len(tests), sharex=True, sharey="row", squeeze=False)
+    styles: dict[str, Any] = dict(zip(_MEASURES, series_styles(3), strict=True))
+    for test, column in zip(tests, grid.T, strict=True):
+        for measure, rows in means[means["test"] == test].groupby("measure", sort=False):
+            below, kind = measure == "d_prime", str(measure).replace("d_prime", "accuracy")
+            x = rows["condition"].map(conditions.index) + 0.08 * list(styles).index(kind) - 0.08
+            label = _MEASURES[kind].format(who=who)
+            column[int(below)].errorbar(
+                x, rows["mean"], _errors(rows), label=label, ms=4, linewidth=1, **styles[kind]
+            )
+        for axes, chance in zip(column, (50, 0), strict=False):
+            axes.axhline(chance, color=GREY, linestyle=":", linewidth=0.8)
+        column[0].set(title=_short(test), ylim=(-3, 103), xlim=(-0.5, len(conditions) - 0.5))
+        _ticks(column[-1], conditions, 60 // len(tests))
+        column[-1].set_xlabel(factor)
+    for axes, label in zip(grid[:, 0], ("Percent (chance is 50)", "d′"), strict=False):
+        axes.set_ylabel(label)
+    _say_if_cut(figure, len(tests), means["test"][means["learners"] == "networks"].nunique())
+    _legend(figure)
+    return figure
+
+
+def by_item(items: pd.DataFrame, factor: str) -> Figure:
+    titles = items["test"].map(_short) + f"\n{factor} " + items["condition"].map(_short)
+    across = min(4, max(2, items["condition"].nunique()))
+    figure, panels = _panels(titles.unique(), across, "Proportion judged grammatical")
+    kinds = [(True, "Grammatical", BLUE, "o"), (False, "Ungrammatical", ORANGE, "^")]
+    for title, axes in panels.items():
+        for grammatical, label, colour, marker in kinds:
+            rows = items[(titles == title) & (items["grammatical"] == grammatical)]
+            if len(rows):
+                points = rows["luce"], rows["accepted"]
+                axes.scatter(*points, 14, colour, marker=marker, label=label, alpha=0.7, lw=0)
+        axes.set(title=title, xlabel="Networks' Luce ratio", ylim=(-0.05, 1.05))
+        axes.locator_params(axis="x", nbins=3)
+    _legend(figure, f"Strings judged by {_participants(items).lower()}")
+    return figure
+
+
+def power(table: pd.DataFrame) -> Figure:
+    first = table.iloc[0]
+    cell = f" of {first['verb']} in {first['structure']}" if first["verb"] else ""
+    figure, panels = _panels(table["test"].unique(), 2, "Chance of detecting a difference", 3.3)
+    titles = {"permutation": "Permutation test", "chi-square": "Chi-square on shares"}
+    for test, axes in panels.items():
+        effects = table[table["test"] == test].groupby("effect")
+        for (effect, rows), style in zip(effects, series_styles(len(effects)), strict=True):
+            size, label = rows["group_size"], f"{effect:+g}" if effect else "none"
+            axes.plot(size, rows["power"], label=label, ms=4, linewidth=1.2)[0].set(**style)
+            axes.fill_between(
+                size, rows["low"], rows["high"], color=style["color"], alpha=0.2, lw=0
+            )
+        for line in first["level"], 0.8:
+            axes.axhline(line, color=GREY, linestyle=":", linewidth=0.8, zorder=0)
+        axes.set(title=titles[test], xlabel="People in each group", ylim=(0, 1.03))
+    _legend(figure, f"Simulated difference between the groups' acceptance{cell}", 7)
+    return figure
+
+
+def _panels(
+    names: Any, across: int, label: str, tall: float = 2.8
+) -> tuple[Figure, dict[str, Axes]]:
+    shown = list(names)[:MAX_PANELS]
+    across = min(across, len(shown))
+    down = math.ceil(len(shown) / across)
+    figure = new_figure(tall + 1.8 * (down - 1), 7.0 if across > 1 else 4.5)
+    grid = figure.subplots(down, across, sharey=True, squeeze=False)
+    for axes in grid.flat[len(shown) :]:
+        axes.remove()
+    for axes in grid[:, 0]:
+        axes.set_ylabel(textwrap.fill(label, 22))
+    panels = dict(zip(shown, grid.flat, strict=False))
+    for name, axes in panels.items():
+        axes.set_title(_short(name))
+    _say_if_cut(figure, len(shown), len(names))
+    return figure, panels
+
+
+def _bars(
+    axes: Axes, rows: pd.DataFrame, series: str, names: dict[Any, str], first_style: int = 0
+) -> None:
+    ticks, width = list(rows["tick"].unique()), 0.8 / len(names)
+    for index, (name, label) in enumerate(names.items()):
+        own, style = rows[rows[series] == name], index + first_style
+        x = np.array([ticks.index(tick) for tick in own["tick"]]) - 0.4 + width * (index + 0.5)
+        colour, hatch = COLOURS[style % len(COLOURS)], _HATCHES[index % len(_HATCHES)]
+        look: Any = {"color": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+        axes.bar(x, own["mean"], width * 0.92, label=label if len(own) else None, **look)
+        # The dash shows a mean of 0, which has no bar.
+        axes.errorbar(x, own["mean"], _errors(own), fmt="_", color=INK, ms=4, lw=0.8, clip_on=False)
+    axes.set(ylim=(0, 1.03), xlim=(-0.6, len(ticks) - 0.4))
+    _ticks(axes, ticks, 80 // axes.get_gridspec().ncols)  # type: ignore[union-attr]
+
+
+def _ticks(axes: Axes, names: list[str], room: int) -> None:
+    """Upright if that many letters fit side by side, and otherwise slanted."""
+    longest = max(len(line) for name in names for line in name.split("\n"))
+    if (longest + 1) * len(names) <= room:
+        axes.set_xticks(range(len(names)), names)
+    else:
+        flat = [" ".join(map(_short, name.split("\n"))) for name in names]
+        axes.set_xticks(range(len(names)), flat, rotation=45, ha="right", rotation_mode="anchor")
+
+
+def _errors(rows: pd.DataFrame) -> np.ndarray:
+    return np.abs([rows["mean"] - rows["low"], rows["high"] - rows["mean"]])
+
+
+def _legend(figure: Figure, title: str | None = None, across: int = 3) -> None:
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, title=title, loc="outside upper center", ncols=across)
+
+
+def _say_if_cut(figure: Figure, shown: int, total: int) -> None:
+    if shown < total:
+        figure.supylabel(f"The first {shown} of {total:,} panels; the table has all.", size=7)
+
+
+def _participants(table: pd.DataFrame) -> str:
+    source = table["source"].iloc[0]
+    return "People" if source in ("collected", "published") else f"{source.title()} participants"
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= 24 else name[:23] + "…"
