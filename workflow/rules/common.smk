@@ -10,10 +10,6 @@ flow = Flow(config, driver=workflow.is_main_process)
 ENVIRONMENT = str(WORKFLOW.parent / "envs" / "learnability.yaml")
 USE_CONDA = any(str(method) == "conda" for method in workflow.deployment_settings.deployment_method)
 JOB = shlex.join(["python" if USE_CONDA else sys.executable, str(WORKFLOW / "scripts" / "job.py")])
-FILES = " --log {log:q} --inputs {input:q} --outputs {output:q}"
-
-# Runs the step in jobs/registry.py that has the rule's name.
-STEP = JOB + " {rule} {wildcards.study:q}" + FILES
 
 
 wildcard_constraints:
@@ -21,18 +17,20 @@ wildcard_constraints:
     number=r"[1-9][0-9]*",
 
 
+def step(name, study="{wildcards.study:q}"):
+    """The command for a step in jobs/registry.py. The study "." stands for all of them."""
+    files = "--log {log:q} --inputs {input:q} --outputs {output:q}"
+    return " ".join([JOB, name, study, files])
+
+
 def figure(name):
     """The outputs for one figure. The PNG goes into `snakemake --report`, with its caption."""
-    stem = "results/{study}/figures/" + name
+    stem = "results/{study}/figures/%s.%s"
+    pdf, svg, png = (stem % (name, kind) for kind in ("pdf", "svg", "png"))
     shown = report(
-        stem + ".png",
+        png,
         caption=str(WORKFLOW / "report" / f"{name}.rst"),
         category="{study}",
         labels={"figure": name},
     )
-    return [stem + ".pdf", stem + ".svg", shown]
-
-
-def of_study(study, *makers):
-    """The outputs of some rules, for one study."""
-    return [str(path).format(study=study.folder) for maker in makers for path in maker.output]
+    return [pdf, svg, shown]

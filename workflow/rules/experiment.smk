@@ -1,8 +1,3 @@
-from learnability.errors import InputError
-from learnability.study.corpus import MAX_SENTENCES
-from learnability.study.experiment import check_coverage, count_trials
-
-
 rule write_corpus:
     """Put the training sentences in order, by the paper's rules."""
     input:
@@ -15,17 +10,7 @@ rule write_corpus:
     conda:
         ENVIRONMENT
     shell:
-        STEP
-
-
-def presentable(wildcards):
-    """No files. It stops the run, before any job, at a table that the scenes cannot cover."""
-    study = flow.study(wildcards)
-    try:
-        check_coverage(study.counts, study.materials)
-    except InputError as error:
-        refuse(f"{study.settings.counts}: {error}")
-    return []
+        step("write_corpus")
 
 
 # The folder itself is no output, so a rebuild leaves alone whatever else is put in it.
@@ -48,13 +33,4 @@ rule build_experiment:
     conda:
         ENVIRONMENT
     shell:
-        STEP
-
-
-def corpus_outputs(study):
-    small = count_trials(study.counts) <= MAX_SENTENCES
-    return [f"results/{study.folder}/corpus.csv"] if small else []
-
-
-def experiment_outputs(study):
-    return [f"results/{study.folder}/experiment/index.html"]
+        step("build_experiment")

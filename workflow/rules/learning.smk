@@ -2,15 +2,14 @@
 # deletes a job's outputs and logs before it runs the job again.
 
 # With `exec` there is no shell around the job, which a signal would end before the job had saved.
-LEARN = (
-    "exec " + JOB + " learn {wildcards.folder:q} --number {wildcards.number}"
-    " --problem {params.problem:q} --log {log:q}"
+LEARN = " ".join(
+    [
+        JOB,
+        "learn {wildcards.folder:q} --number {wildcards.number}",
+        "--problem {params.problem:q} --log {log:q}",
+    ]
 )
 RETRIES = flow.submissions(cap=workflow.global_resources.get("runtime").value)
-
-
-def problem(wildcards):
-    return str(flow.task(wildcards).problem.path)
 
 
 rule train_network:
@@ -28,7 +27,7 @@ rule train_network:
         runtime=flow.minutes,
         mem_mb=flow.megabytes,
     params:
-        problem=problem,
+        problem=lambda wildcards: str(flow.task(wildcards).problem.path),
     shell:
         LEARN
 
@@ -48,6 +47,6 @@ rule sample_chain:
         runtime=flow.minutes,
         mem_mb=flow.megabytes,
     params:
-        problem=problem,
+        problem=lambda wildcards: str(flow.task(wildcards).problem.path),
     shell:
         LEARN

@@ -1,14 +1,6 @@
 # A variant is a study with its own folder, made by the same rules. These gather the variants.
 
 
-def of_readings(*paths):
-    return lambda wildcards: [
-        str(path).format(study=reading.folder)
-        for reading in flow.study(wildcards).readings
-        for path in paths
-    ]
-
-
 rule gather_sequence_readings:
     """Stack every reading's learning curves and shapes, and judge the claims under each."""
     input:
@@ -37,7 +29,7 @@ rule gather_sequence_readings:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("gather_sequence_readings")
 
 
 rule draw_sequence_readings:
@@ -56,7 +48,7 @@ rule draw_sequence_readings:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("draw_sequence_readings")
 
 
 rule gather_verb_readings:
@@ -80,7 +72,7 @@ rule gather_verb_readings:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("gather_verb_readings")
 
 
 rule draw_verb_readings:
@@ -98,12 +90,4 @@ rule draw_verb_readings:
     conda:
         ENVIRONMENT
     shell:
-        STEP
-
-
-def multiverse_outputs(study):
-    if not study.readings:
-        return []
-    if study.settings.kind == "sequences":
-        return of_study(study, rules.gather_sequence_readings, rules.draw_sequence_readings)
-    return of_study(study, rules.gather_verb_readings, rules.draw_verb_readings)
+        step("draw_verb_readings")

@@ -11,7 +11,7 @@ rule describe_language:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("describe_language")
 
 
 rule score_networks:
@@ -33,7 +33,7 @@ rule score_networks:
         runtime=flow.scoring_minutes,
         mem_mb=flow.scoring_megabytes,
     shell:
-        STEP
+        step("score_networks")
 
 
 rule project_hidden_states:
@@ -50,7 +50,7 @@ rule project_hidden_states:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("project_hidden_states")
 
 
 rule summarise_scores:
@@ -70,7 +70,7 @@ rule summarise_scores:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("summarise_scores")
 
 
 rule compare_conditions:
@@ -87,7 +87,7 @@ rule compare_conditions:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("compare_conditions")
 
 
 rule draw_sequences:
@@ -109,4 +109,4 @@ rule draw_sequences:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("draw_sequences")

@@ -1,31 +1,6 @@
-# The named targets. Each ends by writing the provenance record, which no other rule reads.
+# The named targets besides `all`. Each ends by writing the provenance record, which no other rule reads.
 
 SEALED = ".learnability/targets/{target}"
-
-
-def target_files(wildcards):
-    verbs = flow.studies("verbs")
-    files, needs = {
-        "all": (lambda: [rules.write_report.output], ""),
-        "multiverse": (
-            lambda: [multiverse_outputs(study) for study in flow.studies() if study.readings],
-            "a study with settings to cross under 'multiverse'",
-        ),
-        "experiment": (lambda: map(experiment_outputs, verbs), "a study of 'kind: verbs'"),
-        "power": (lambda: map(power_outputs, verbs), "a study of 'kind: verbs'"),
-    }[wildcards.target]
-    found = flatten(list(files()))
-    if not found:
-        refuse(f"the target '{wildcards.target}' needs {needs} in config/config.yaml.")
-    return found + list(rules.write_report.output) * (wildcards.target == "multiverse")
-
-
-rule all:
-    """Every table and figure, the claims and the report."""
-    default_target: True
-    input:
-        SEALED.format(target="all"),
-    localrule: True
 
 
 rule multiverse:

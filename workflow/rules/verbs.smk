@@ -12,7 +12,7 @@ rule gather_chains:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("gather_chains")
 
 
 rule judge_grammaticality:
@@ -30,7 +30,7 @@ rule judge_grammaticality:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("judge_grammaticality")
 
 
 rule draw_verbs:
@@ -51,4 +51,4 @@ rule draw_verbs:
     conda:
         ENVIRONMENT
     shell:
-        STEP
+        step("draw_verbs")

@@ -53,7 +53,7 @@ def welch_interval(difference: float, sd: tuple[float, float], n: tuple[int, int
 
 
 def lambda_interval(wilks_lambda: float, df: int, n: int) -> Interval:
-    """For 100 × Wilks' lambda in a repeated-measures design, from the non-central F."""
+    """For 100 times Wilks' lambda in a repeated-measures design, from the non-central F."""
     f = (1 - wilks_lambda) / wilks_lambda * (n - df) / df
 
     def bound(probability: float) -> float:

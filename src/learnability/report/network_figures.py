@@ -41,7 +41,8 @@ def hidden_states(states: pd.DataFrame, separation: pd.DataFrame, factor: str) -
     rows = -(-len(shown) // columns)
     figure = new_figure(3.4 + 2.2 * rows)
     heights = [2.2 * rows + 0.6, 2.5]
-    above, below = map(figure.add_subfigure, figure.add_gridspec(2, height_ratios=heights))
+    grid = figure.add_gridspec(2, height_ratios=heights)
+    above, below = figure.add_subfigure(grid[0]), figure.add_subfigure(grid[1])
     for place, name in enumerate(shown, start=1):
         axes = above.add_subplot(rows, columns, place)
         for (kind, word), own in states[states["condition"] == name].groupby(["strings", "word"]):

@@ -52,11 +52,12 @@ def resolve_conditions(
 ) -> list[Condition]:
     shared = settings.model_dump(include=set(Design.model_fields))
     files = cache(read_strings)
+    slots_used: set[str] = set()  # by any condition
     builders = {}
     for name, changes in settings.conditions.items():
         here = (*at, "conditions", name)
         design = document.validate(Design, _overridden(shared, changes or {}), here)
-        builders[name] = _Builder(design, document, here, at, files)
+        builders[name] = _Builder(design, document, here, at, files, slots_used)
     # One set of units for all conditions, so that a seed gives each the same starting weights.
     heard = set().union(*(builder.words() for builder in builders.values()))
     folders = folder_names(list(builders))
@@ -65,6 +66,7 @@ def resolve_conditions(
         for name, builder in builders.items()
     ]
     for condition in conditions:
+        builders[condition.name].check_slots()
         if _scores(condition) != _scores(conditions[0]):
             raise document.error(
                 (*at, "conditions", condition.name),
@@ -95,10 +97,11 @@ class _Builder:
         at: Keys,
         study_at: Keys,
         files: Callable[[Path], tuple[StringSet, dict[str, int]]],
+        slots_used: set[str],
     ) -> None:
         self.design, self.document, self.files = design, document, files
         self.at, self.study_at = at, study_at
-        self.slots_used: set[str] = set()
+        self.slots_used = slots_used
         self.training = self.strings(design, ())
 
     def error(self, keys: Keys, cause: str) -> InputError:
@@ -138,10 +141,6 @@ class _Builder:
         tests = {
             key: self.test(test, ("tests", key), lexicon) for key, test in design.tests.items()
         }
-        for keys, source in [((), design), *((("tests", n), t) for n, t in design.tests.items())]:
-            for slot in source.slots.keys() - self.slots_used if self.slots_used else ():
-                cause = f"no pattern has this slot. {suggest(slot, self.slots_used)}"
-                raise self.error((*keys, "slots", slot), cause)
         reset = design.testing.reset_context
         resolved = {
             "coding": "distributed" if lexicon.codes else "localist",
@@ -151,6 +150,14 @@ class _Builder:
         }
         settings = design.model_copy(update=resolved)
         return Condition(name, networks, settings, lexicon, self.epoch(), tests)
+
+    def check_slots(self) -> None:
+        """A slot that nothing uses is most likely a slip of the pen."""
+        design = self.design
+        for keys, source in [((), design), *((("tests", n), t) for n, t in design.tests.items())]:
+            for slot in source.slots.keys() - self.slots_used if self.slots_used else ():
+                cause = f"no pattern has this slot. {suggest(slot, self.slots_used)}"
+                raise self.error((*keys, "slots", slot), cause)
 
     def lexicon(self, heard: set[str]) -> Lexicon:
         design = self.design

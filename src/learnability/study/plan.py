@@ -53,9 +53,12 @@ def make_plan(overrides: Mapping[str, Any] | None = None, path: Path = CONFIG) -
         raise document.error(("studies",), "no study is enabled.")
     owners: dict[str, str] = {}
     studies = [_share_training(study, owners) for study in studies]
-    jobs = sum(
-        s.settings.seeds * len(s.conditions) for s in studies if isinstance(s, SequenceStudy)
-    )
+    seeds: dict[str, int] = {}
+    for study in studies:
+        if isinstance(study, SequenceStudy):
+            for each in study.conditions:
+                seeds[each.networks] = max(seeds.get(each.networks, 0), len(study.seeds))
+    jobs = sum(seeds.values())
     if jobs > MAX_JOBS:
         raise document.error(("studies",), f"{jobs:,} networks are over the limit of {MAX_JOBS:,}.")
     return Plan({study.folder: study for study in studies}, config.checkpoint_seconds)

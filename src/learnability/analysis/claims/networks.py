@@ -84,7 +84,8 @@ def wilks_lambda(claim: claims.WilksLambda, evidence: Evidence) -> Finding:
     return Finding(
         f"Λ = {row['wilks_lambda']:.3f}",
         _equivalence(difference, 0, -MARGIN, MARGIN),
-        f"As a percentage of variance, ours minus theirs is {difference}; the margin is ±{MARGIN:g}.",
+        f"As a percentage of variance, ours minus theirs is {difference}; "
+        f"the margin is ±{MARGIN:g}.",
     )
 
 

@@ -1,0 +1,153 @@
+"""The cost of the workflow around the kernel. Each figure is a ratio within this one run.
+
+    python benchmarks/workflow.py [whole] [start] [scale] [plan]
+
+Times are CPU times of a process and all that it starts, except for `plan`, which is wall time.
+"""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+RESULTS = ROOT / "benchmarks/results/workflow.csv"
+SCALE_EPOCHS = 5000
+"""Short, so that the workflow's own cost, which is what might grow too fast, dominates."""
+
+BASELINE = """
+import h5py, numba
+
+@numba.njit(cache=True)
+def double(x):
+    return 2 * x
+
+double(1.0)
+"""
+
+Row = tuple[str, float, float, str]
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    megabytes: float
+    """The peak of the largest single process."""
+
+
+def measure(command: list[str], folder: Path) -> Cost:
+    began = time.perf_counter()
+    with (folder / "terminal.txt").open("w") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit((folder / "terminal.txt").read_text()[-3000:])
+    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, peak)
+
+
+def run(folder: Path, *arguments: str, inoue: str = "") -> Cost:
+    shutil.copytree(ROOT / "config", folder / "config", dirs_exist_ok=True)
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *arguments,
+        "--snakefile",
+        str(ROOT / "Snakefile"),
+    ]
+    return measure(
+        [*command, "--cores", "2", "--config", f"studies={{inoue: {{{inoue}}}}}"], folder
+    )
+
+
+def whole(folder: Path) -> Iterator[Row]:
+    cost = run(folder)
+    logs = (path.read_text() for path in folder.glob("logs/inoue/networks/*/*.log"))
+    kernel = sum(float(re.findall(r"([\d.]+) s of CPU in the learner", log)[0]) for log in logs)
+    yield "default run: kernel against all CPU time", kernel, cost.cpu, "s"
+    yield "default run: wall time against ten minutes", cost.wall, 600, "s"
+
+
+def start(folder: Path) -> Iterator[Row]:
+    """A whole job that trains for one epoch, and then the memory of one at full length."""
+
+    def job(epochs: int) -> Cost:
+        (problem,) = folder.glob(f".learnability/problems/*-{epochs}.json")
+        script = [sys.executable, str(ROOT / "workflow/scripts/job.py"), "learn", "again"]
+        shutil.rmtree(folder / "checkpoints")
+        return measure(
+            [*script, "--number", "1", "--problem", str(problem), "--log", "log"], folder
+        )
+
+    def plan(epochs: int) -> None:
+        same = "multiverse: [], conditions: {2: {slots: {X: X1}}, 24: {slots: {X: X1}}}"
+        run(
+            folder,
+            "results/inoue/networks/1/seed-1.h5",
+            inoue=f"{same}, training: {{epochs: {epochs}}}",
+        )
+
+    plan(1)
+    (folder / "baseline.py").write_text(BASELINE)
+    turns = [(job(1), measure([sys.executable, "baseline.py"], folder)) for _ in range(8)]
+    ours, theirs = (min(cost.cpu for cost in side) for side in zip(*turns, strict=True))
+    yield "warm job against importing h5py and calling numba", ours, theirs, "s"
+    plan(200_000)
+    yield (
+        "training job's memory: 200,000 epochs against 1",
+        job(200_000).megabytes,
+        turns[-1][0].megabytes,
+        "MB",
+    )
+
+
+def scale(folder: Path) -> Iterator[Row]:
+    costs, sizes = [], []
+    for seeds in (120, 12):
+        project = folder / str(seeds)
+        costs.append(run(project, inoue=f"seeds: {seeds}, training: {{epochs: {SCALE_EPOCHS}}}"))
+        sizes.append(sum(p.stat().st_size for p in project.rglob("*") if p.is_file()) / 1e6)
+    yield "120 seeds against 12: CPU time", costs[0].cpu, costs[1].cpu, "s"
+    yield "120 seeds against 12: disk", sizes[0], sizes[1], "MB"
+    yield "120 seeds against 12: largest process", costs[0].megabytes, costs[1].megabytes, "MB"
+
+
+def plan(folder: Path) -> Iterator[Row]:
+    big, small = (run(folder, "--dry-run", inoue=f"seeds: {n}").wall for n in (3334, 334))
+    yield "dry run: 10,000 jobs against 1,000", big, small, "s"
+
+
+PARTS = {part.__name__: part for part in (whole, start, scale, plan)}
+
+
+def main(names: list[str]) -> None:
+    rows = {}
+    if RESULTS.exists():
+        rows = {row[0]: row for row in csv.reader(RESULTS.read_text().splitlines()[1:])}
+    for name in names or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            for case, ours, baseline, unit in PARTS[name](Path(folder)):
+                rows[case] = [
+                    case,
+                    f"{ours:.4g}",
+                    f"{baseline:.4g}",
+                    unit,
+                    f"{ours / baseline:.3g}",
+                ]
+                print(*rows[case], sep="\t", flush=True)
+    with RESULTS.open("w") as file:
+        header = ["case", "ours", "baseline", "unit", "ratio"]
+        csv.writer(file, lineterminator="\n").writerows([header, *rows.values()])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,114 @@
+"""The package as users install it, away from the checkout."""
+
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+from projects import ROOT, require
+
+from learnability.cli import main
+from learnability.commands.run import snakemake_command
+from learnability.storage.tidy import read_tidy
+from learnability.study.plan import make_plan
+
+pytestmark = pytest.mark.xdist_group("installed")
+
+
+def run(*command, cwd=None, code=0):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == code, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working files as a git repository of their own."""
+    require("git")
+    copy = tmp_path_factory.mktemp("source") / "repository"
+    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    shutil.copytree(ROOT, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", *ignored))
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Test"]):
+        run(*git, *step, cwd=copy)
+    return copy
+
+
+def install(source, folder):
+    """Into a new environment. It borrows the pinned libraries, so that no test needs a network."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    (site,) = folder.glob("lib/*/site-packages")
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    pip = [folder / "bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation"]
+    run(*pip, "--no-deps", "--ignore-installed", source)
+    where = run(
+        folder / "bin/python", "-c", "import learnability as l; print(l.__file__)", cwd=folder
+    )
+    assert str(site) in where
+    return folder / "bin/learnability"
+
+
+def test_from_a_wheel_the_tutorial_ends_in_a_report(repository, tmp_path):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", tmp_path, cwd=repository)
+    pip_wheel = [
+        sys.executable,
+        "-m",
+        "pip",
+        "wheel",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+    ]
+    run(*pip_wheel, *tmp_path.glob("*.tar.gz"), cwd=tmp_path)
+    program = install(*tmp_path.glob("*.whl"), tmp_path / "env")
+    run(program, "init", "mine", "--example", "gomez", cwd=tmp_path)
+    study = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.S)[1]
+    (tmp_path / "mine/config/config.yaml").write_text(study.replace("seeds: 8", "seeds: 2"))
+    run(program, "run", "mine", cwd=tmp_path)
+    assert "Agreement at a distance" in (tmp_path / "mine/results/report.html").read_text()
+    scores = read_tidy(tmp_path / "mine/results/agreement/scores.csv")
+    assert scores.groupby("condition")["percent"].min()["none"] == 100
+    run(program, "verify", "mine", cwd=tmp_path)
+
+
+def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path):
+    program = install(f"git+file://{repository}", tmp_path / "env")
+    run(program, "init", "papers", cwd=tmp_path)
+    assert re.search(r"train_network +36\n", run(program, "run", "papers", "-n", cwd=tmp_path))
+    assert "nonsense" in run(program, "run", "papers", "nonsense", cwd=tmp_path, code=1)
+    run(program, "init", "reber", "--example", "reber", cwd=tmp_path)
+    few = ["--config", "studies={reber: {seeds: 1}}"]
+    run(program, "run", "reber", "results/reber/scores.csv", *few, cwd=tmp_path)
+    scores = read_tidy(tmp_path / "reber/results/reber/scores.csv").query("test == 'novel'")
+    assert scores.set_index("condition")["percent"]["16"] > 90
+
+
+@pytest.mark.parametrize(("example", "conditions"), [("papers", 3), ("gomez", 4), ("reber", 3)])
+def test_init_writes_a_valid_project_and_never_overwrites(
+    example, conditions, tmp_path, monkeypatch, capsys
+):
+    assert main(["init", str(tmp_path), "--example", example]) == 0
+    monkeypatch.chdir(tmp_path)
+    assert len(make_plan().main[0].conditions) == conditions
+    (tmp_path / "config/config.yaml").write_text("mine")
+    assert main(["init", str(tmp_path)]) == 2
+    assert "already exists" in capsys.readouterr().err
+    assert (tmp_path / "config/config.yaml").read_text() == "mine"
+
+
+@pytest.mark.parametrize("options", [["--profile", "slurm"], ["--profile=slurm"]])
+def test_the_slurm_profile_is_the_projects_own(tmp_path, options):
+    main(["init", str(tmp_path)])
+    command = snakemake_command(tmp_path, options)
+    assert command[-2:] == ["--profile", str(tmp_path / "profiles/slurm")]
+    assert "--cores" not in command
+
+
+@pytest.mark.parametrize("command", ["", "init", "run", "status", "verify", "analyse", "tlearn"])
+def test_help_imports_no_heavy_library(command):
+    code = "from learnability.cli import main; main()"
+    printed = run(sys.executable, "-X", "importtime", "-c", code, *command.split(), "--help")
+    assert "usage: learnability" in printed
+    assert not re.search(r"\| +(numba|pandas|scipy|snakemake|matplotlib)$", printed, re.M)
