@@ -49,7 +49,8 @@ def test_a_faulty_lexicon_is_refused(tmp_path, text, message):
     ("name", "text", "encoding"),
     [
         ("s.txt", "a b\nc 7 b\na b\n", "utf-8"),
-        ("s.txt", " a  b\t2\r\n\r\nc 7 b \r\nd e\t0", "utf-16"),
+        ("s.txt", " a  b\t2\r\n\r\nc 7 b \t1\r\nd e\t0", "utf-16"),
+        ("s.txt", "Title\nString\tFrequency\na b\t2\nc 7 b\t1\n", "utf-16"),
         ("s.csv", "Training\nString;Frequency\na b;2\nc 7 b;1\n", "utf-8-sig"),
     ],
 )
@@ -63,7 +64,10 @@ def test_strings_read_alike_however_they_are_saved(tmp_path, name, text, encodin
     [
         ("a b\t2\na b\t3\n", "line 2: 'a b' is already on line 1"),
         ("a b\t-2\n", "line 1: 'frequency' is a count, and cannot be negative"),
-        ("a b\na c\t1.5\n", "line 2: 'frequency' is a count, and cannot be fractional"),
+        ("a b\t1\na c\t1.5\n", "line 2: 'frequency' is a count, and cannot be fractional"),
+        ("My title\na b\t2\n", "line 1: 'My title' has no frequency"),
+        ("a b\t2\na c\t1\nTotal\t3\n", "line 3: this row is the sum"),
+        ("a\tb\tc\n", "line 1: words have only spaces between them"),
         ("a b,2\n", "line 1: words have only spaces between them"),
         ("\n", "should hold from 1"),
     ],

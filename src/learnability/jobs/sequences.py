@@ -62,6 +62,9 @@ def summarise_scores(study: SequenceStudy, folder: Path) -> None:
             half = half_width(row.sd, row.n) if row.sd is not None and row.n else math.nan
             interval = {"low": row.mean - half, "high": row.mean + half}
             tables.append(pd.DataFrame([asdict(row) | interval | labels]).dropna(axis=1))
+        else:
+            unknown = f"test '{row.test}' with condition '{row.condition}'"
+            log.warning("Warning: %s: this study has no %s.", study.settings.published, unknown)
     table = pd.concat(tables, ignore_index=True).astype({"n": "Int64"})
     write_tidy(folder / "table1.csv", pd.concat(table[table["test"] == name] for name in tests))
 

@@ -75,17 +75,19 @@ def read_strings(path: Path) -> tuple[StringSet, dict[str, int]]:
     else:
         table = _lines_as_table(path)
     column, frequency = table.require("string"), table.find("frequency", "count", "freq", "n")
+    counted = any(row[frequency] for row in table.rows)
     lines: dict[str, int] = {}
     frames: dict[str, int] = {}
-    counted = set()
-    tokens = []
+    tokens: list[tuple[str, int, int]] = []
     for row in table.rows:
         string = table.text(row, column)
-        if row[frequency]:
-            counted.add(string)
-        if lines.setdefault(string, row.line) != row.line and string in counted:
+        if lines.setdefault(string, row.line) != row.line and counted:
             raise table.error(row, f"'{string}' is already on line {lines[string]}.")
-        count = table.count(row, frequency) if row[frequency] else 1
+        if counted and table.number(row, frequency) is None:
+            raise table.error(row, f"'{string}' has no frequency, but other strings have.")
+        count = table.count(row, frequency) if counted else 1
+        if string.casefold() in ("total", "sum") and count == sum(n for _, n, _ in tokens):
+            raise table.error(row, "this row is the sum of the others, not a string. Remove it.")
         if count:
             tokens.append((string, count, frames.setdefault(string.split()[0], len(frames))))
     if not 0 < len({string for string, _, _ in tokens}) <= MAX_STRINGS:
@@ -96,14 +98,15 @@ def read_strings(path: Path) -> tuple[StringSet, dict[str, int]]:
 def _lines_as_table(path: Path) -> Table:
     table = Table(path, ["string", "frequency"], [])
     for line, text in enumerate(read_text(path).splitlines(), start=1):
-        match = re.fullmatch(r"([^\t]+)\t+ *(-?[0-9][0-9.,]*)", text.strip())
-        string, frequency = match.groups() if match else (text, "")
-        row = Row(line, {"string": clean(string), "frequency": frequency})
-        if re.search("[,;]", string):
+        string, _, frequency = map(clean, text.strip().partition("\t"))
+        row = Row(line, {"string": string, "frequency": frequency})
+        if re.search('[,;"]', string) or not re.fullmatch("[-0-9.,]*|(?i:frequency)", frequency):
             raise table.error(
-                row, "words have only spaces between them, and a frequency follows a tab."
+                row, "words have only spaces between them, and only a frequency follows a tab."
             )
-        if row["string"]:
+        if frequency.casefold() == "frequency" and not any(r["frequency"] for r in table.rows):
+            table.rows.clear()  # a header, and any title above it
+        elif string:
             table.rows.append(row)
     return table
 
