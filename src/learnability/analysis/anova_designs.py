@@ -96,7 +96,9 @@ def _factorial(
     reasons = [anova.no_error_variance(error, wide.to_numpy(), units) for error in errors]
     if all(reasons):
         return [{"note": why} for why in reasons]
-    data = long.astype(dict.fromkeys(["subject", *keys], str)).sort_values(["subject", *keys])
+    # Levels go as numbers, since pingouin makes column names of them.
+    data = long.assign(**{key: long[key].cat.codes for key in ["subject", *keys]})
+    data = data.sort_values(["subject", *keys])
     data["y"] = anova.standardised(data["y"].to_numpy())
     with anova.quiet():
         if not within:

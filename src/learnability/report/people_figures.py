@@ -21,7 +21,7 @@ SOURCES = {
     "simulated": "Simulated participants, not people.",
 }
 INTERVALS = "Means over participants, with 95% intervals."
-MARKS = "In training: + grammatical, − ungrammatical, ? never shown."
+MARKS = "In training: (+) grammatical, (−) ungrammatical, (?) never shown."
 MAX_PANELS = 24
 
 _SIGNS = {"grammatical": "+", "ungrammatical": "−", "both": "±", "never shown": "?"}
@@ -39,7 +39,7 @@ def by_verb(means: pd.DataFrame, label: str) -> Figure:
     crowded = means["structure"].nunique() * means["condition"].nunique() > 12
     figure, panels = _panels(means["verb"].unique(), 2 if crowded else 4, label)
     sizes = means.groupby("condition", sort=False)["n"].max()
-    names = {name: f"{name} (n = {n})" for name, n in sizes.items()}
+    names = {name: f"{name} (n = {n})" for name, n in _generative_first(sizes)}
     for verb, axes in panels.items():
         rows = means[means["verb"] == verb]
         ticks = rows["structure"] + "\n" + rows["training"].map(_SIGNS)
@@ -53,7 +53,7 @@ def agreement(means: pd.DataFrame) -> Figure:
     names = {model: _MODELS.get(model, model) for model in means["model"].unique()}
     for sentences, axes in panels.items():
         rows = means[means["sentences"] == sentences]
-        _bars(axes, rows.assign(tick=rows["condition"]), "model", names, first_style=2)
+        _bars(axes, rows.assign(tick=rows["condition"]), "model", names)
         axes.axhline(0.5, color=GREY, linestyle=":", linewidth=0.8, zorder=0)
         axes.set(title=f"Sentences {sentences}", xlabel=f"{_participants(means)}, by condition")
     _legend(figure)
@@ -85,7 +85,7 @@ def by_condition(means: pd.DataFrame, factor: str) -> Figure:
     for axes, label in zip(grid[:, 0], ("Percent (chance is 50)", "d′"), strict=False):
         axes.set_ylabel(label)
     _say_if_cut(figure, len(tests), means["test"][means["learners"] == "networks"].nunique())
-    _legend(figure)
+    _legend(figure, across=2)
     return figure
 
 
@@ -99,7 +99,7 @@ def by_item(items: pd.DataFrame, factor: str) -> Figure:
             rows = items[(titles == title) & (items["grammatical"] == grammatical)]
             if len(rows):
                 points = rows["luce"], rows["accepted"]
-                axes.scatter(*points, 14, colour, marker=marker, label=label, alpha=0.7, lw=0)
+                axes.scatter(*points, 24, colour, marker=marker, label=label, alpha=0.8, lw=0)
         axes.set(title=title, xlabel="Networks' Luce ratio", ylim=(-0.05, 1.05))
         axes.locator_params(axis="x", nbins=3)
     _legend(figure, f"Strings judged by {_participants(items).lower()}")
@@ -122,6 +122,7 @@ def power(table: pd.DataFrame) -> Figure:
         for line in first["level"], 0.8:
             axes.axhline(line, color=GREY, linestyle=":", linewidth=0.8, zorder=0)
         axes.set(title=titles[test], xlabel="People in each group", ylim=(0, 1.03))
+        axes.locator_params(axis="x", integer=True)
     _legend(figure, f"Simulated difference between the groups' acceptance{cell}", 7)
     return figure
 
@@ -145,14 +146,12 @@ def _panels(
     return figure, panels
 
 
-def _bars(
-    axes: Axes, rows: pd.DataFrame, series: str, names: dict[Any, str], first_style: int = 0
-) -> None:
+def _bars(axes: Axes, rows: pd.DataFrame, series: str, names: dict[Any, str]) -> None:
     ticks, width = list(rows["tick"].unique()), 0.8 / len(names)
     for index, (name, label) in enumerate(names.items()):
-        own, style = rows[rows[series] == name], index + first_style
+        own = rows[rows[series] == name]
         x = np.array([ticks.index(tick) for tick in own["tick"]]) - 0.4 + width * (index + 0.5)
-        colour, hatch = COLOURS[style % len(COLOURS)], _HATCHES[index % len(_HATCHES)]
+        colour, hatch = COLOURS[index % len(COLOURS)], _HATCHES[index % len(_HATCHES)]
         look: Any = {"color": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
         axes.bar(x, own["mean"], width * 0.92, label=label if len(own) else None, **look)
         # The dash shows a mean of 0, which has no bar.
@@ -171,12 +170,17 @@ def _ticks(axes: Axes, names: list[str], room: int) -> None:
         axes.set_xticks(range(len(names)), flat, rotation=45, ha="right", rotation_mode="anchor")
 
 
+def _generative_first(sizes: pd.Series) -> list[tuple[Any, int]]:
+    """So that a group has the colour of its model in the other figures."""
+    return sorted(sizes.items(), key=lambda group: group[0] != "generative")
+
+
 def _errors(rows: pd.DataFrame) -> np.ndarray:
     return np.abs([rows["mean"] - rows["low"], rows["high"] - rows["mean"]])
 
 
 def _legend(figure: Figure, title: str | None = None, across: int = 3) -> None:
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))

@@ -61,11 +61,13 @@ def read_scores(path: Path, design: Design) -> dict[str, Scores]:
             within=["condition"] if unsaid else design.within,
             by=design.by or ("test" if "test" not in map(fold, design.within) else None),
         )
-    design = Design(
-        table.require(design.subject) if design.subject else table.find(*_SUBJECTS),
-        *([*map(table.require, names)] for names in (design.score, design.within, design.between)),
-        by=table.require(design.by) if design.by else None,  # type: ignore[misc]
-        average=design.average,
+    design = replace(
+        design,
+        subject=table.require(design.subject) if design.subject else table.find(*_SUBJECTS),
+        score=list(map(table.require, design.score)),
+        within=list(map(table.require, design.within)),
+        between=list(map(table.require, design.between)),
+        by=table.require(design.by) if design.by else None,
     )
     used = [design.subject, *design.score, *design.within, *design.between, design.by]
     for column in filter(None, used):

@@ -1,0 +1,85 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+from learnability.cli import main
+
+SCORES = {"a": (3, 5, 9), "b": (4, 4, 7), "c": (2, 6, 8), "d": (5, 7, 8), "e": (1, 3, 8)}
+WIDE = "subject,2,6,24\n" + "".join(f"{who},{a},{b},{c}\n" for who, (a, b, c) in SCORES.items())
+ROWS = [f"{w},{s},{y}\n" for w, ys in SCORES.items() for s, y in zip((2, 6, 24), ys, strict=True)]
+LONG = "subject,size,recall\n"
+# SS conditions = 190/3 on 2 degrees of freedom, and SS error = 32/3 on 8.
+F = f"univariate {(190 / 2) / (32 / 8):g} 2 8 "
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def analyse(text, *flags, code=0):
+        (tmp_path / "t.csv").write_text(text)
+        returned = main(["analyse", str(tmp_path / "t.csv"), *flags])
+        output = capsys.readouterr()
+        assert returned == code, output.err
+        return "\n".join(" ".join(line.split()) for line in (output.out + output.err).split("\n"))
+
+    return analyse
+
+
+def test_wide_and_long_tables_in_any_order(run):
+    assert F in run(WIDE)
+    long = run(LONG + "".join(ROWS), "--score", "recall")
+    assert F in long
+    assert "size (within subjects): 2, 6, 24" in long
+    assert "Unit of analysis: subject (n = 5)" in long
+    assert "a 3.0 5.0 9.0" in long
+    assert run(LONG + "".join(random.Random(0).sample(ROWS, 15)), "--score", "recall") == long
+
+
+def test_an_absent_row_is_a_blank_cell(run):
+    absent = run(LONG + "".join(ROWS[1:]), "--score", "recall")
+    assert "Left out: a (no score for 2)" in absent
+    assert run(LONG + "a,2,\n" + "".join(ROWS[1:]), "--score", "recall") == absent
+
+
+def test_trials_are_averaged_only_when_asked(run):
+    trials = LONG + "a,2,2\na,2,4\n" + "".join(ROWS[1:])
+    assert "line 3: 'a' already has a score for 2, on line 2" in run(
+        trials, "--score=recall", code=2
+    )
+    assert F in run(trials, "--score=recall", "--average")
+
+
+def test_groups_are_recognised(run):
+    mixed = run("id,group,pre,post\n1,1,3,4\n2,1,2,5\n3,2,4,9\n4,2,3,6\n5,2,1,7\n")
+    assert "group (between subjects): 1, 2" in mixed
+    assert "group × column univariate" in mixed
+    assert "diet univariate 13.5 1 4" in run("diet,kg\nx,1\nx,2\nx,3\ny,4\ny,5\ny,6\n")
+
+
+def test_the_workflows_own_scores(run):
+    rows = [f"{row.strip()},{test},exact,1\n" for row in ROWS for test in ("novel", "trained")]
+    output = run("seed,condition,percent,test,score,luce\n" + "".join(rows))
+    assert output.count(F) == 2
+    assert "== test: novel ==" in output
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "message"),
+    [
+        (WIDE + "a,1,2,3\n", [], "line 7: 'a' is already on line 2"),
+        (WIDE + "f,1,2x,3\n", [], "line 7: '6' should be a number"),
+        (WIDE + "Mean,3,5,8\n", [], "line 7: 'Mean' looks like a summary"),
+        (WIDE, ["--subject", "who"], "no column 'who'"),
+        (LONG + "".join(ROWS), ["--between", "size"], "'a' has another 'size' on line 2"),
+        ("id,a,b,c,score\n1,x,x,x,1\n2,y,y,y,2\n", [], "one or two factors"),
+        ("id,name\n1,x\n", [], "no column holds scores"),
+    ],
+)
+def test_bad_tables(run, text, flags, message):
+    assert message in run(text, *flags, code=2)
+
+
+def test_help_needs_no_heavy_library():
+    code = "import sys, learnability.commands.analyse; print({'numpy', 'pandas'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
