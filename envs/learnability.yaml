@@ -1,7 +1,6 @@
 # Generated from requirements.lock by tools/generate.py.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

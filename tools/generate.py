@@ -84,7 +84,7 @@ def conda_environment() -> str:
         needed |= more
     return (
         "# Generated from requirements.lock by tools/generate.py.\n"
-        "channels:\n  - conda-forge\n  - nodefaults\n"
+        "channels:\n  - conda-forge\n"
         f"dependencies:\n  - python={CONDA_PYTHON}\n  - pip\n  - pip:\n"
     ) + "".join(f"      - {pins[name]}\n" for name in sorted(needed))
 
