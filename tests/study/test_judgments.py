@@ -59,6 +59,7 @@ def test_our_files_as_json_or_one_shuffled_csv(tmp_path):
         writer = csv.DictWriter(file, sorted(set().union(*rows)), quoting=csv.QUOTE_ALL)
         writer.writeheader()
         writer.writerows(rows)
+    (tmp_path / "all.csv").write_text((tmp_path / "all.csv").read_text().replace("task", "Task"))
     again = read(tmp_path / "all.csv")
     assert vars(again) | {"participants": []} == vars(found) | {"participants": []}
 
@@ -146,7 +147,8 @@ def test_the_file_that_the_experiment_saved():
 
 
 @pytest.mark.parametrize(
-    ("row", "message"), [("V1,S1,d,12,11", "from 0 to"), ("V1,S1,g,1,2", "already a row")]
+    ("row", "message"),
+    [("V1,S1,d,12,11", "from 0 to"), ("V1,S1,g,1,2", "already a row"), ("V1,S1,G,1,2", "case")],
 )
 def test_bad_reconstructed_counts(tmp_path, row, message):
     path = tmp_path / "r.csv"

@@ -36,7 +36,8 @@ _MEASURES = {
 
 def by_verb(means: pd.DataFrame, label: str) -> Figure:
     """The paper's Figures 3 and 4: a panel for each verb, and a bar for each group."""
-    crowded = means["structure"].nunique() * means["condition"].nunique() > 12
+    per_structure = max(1.5 * means["condition"].nunique(), means["structure"].str.len().max() + 1)
+    crowded = means["structure"].nunique() * per_structure > 20
     figure, panels = _panels(means["verb"].unique(), 2 if crowded else 4, label)
     sizes = means.groupby("condition", sort=False)["n"].max()
     names = {name: f"{name} (n = {n})" for name, n in _generative_first(sizes)}

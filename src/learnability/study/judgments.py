@@ -238,7 +238,8 @@ class _Reader:
             verb = self.verbs.match(table, row, verb, _FILTER)
             item = verb, self.structures.match(table, row, structure, _FILTER), ""
         else:
-            item = "", "", self.tested[person.condition].match(table, row, string, _FILTER)
+            advice = f"Every string that people judged must be in one of the tests. {_FILTER}"
+            item = "", "", self.tested[person.condition].match(table, row, string, advice)
         if label(response) not in self.coding:
             raise table.error(
                 row,

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from learnability.errors import InputError, suggest
-from learnability.study.tables import Row, Table, clean, read_table, read_text
+from learnability.study.tables import Row, Table, clean, fold, read_table, read_text
 
 MAX_FILES = 20_000
 SUFFIXES = (".csv", ".tsv", ".json", ".xlsx")
@@ -30,9 +31,14 @@ def list_files(path: Path) -> list[Path]:
 
 
 def read_trials(path: Path, expected: Iterable[str]) -> Table:
-    """A table, or jsPsych's JSON in the same form as its CSV."""
-    if path.suffix.lower() != ".json":
-        return read_table(path, expected)
+    """A table, or jsPsych's JSON in the same form as its CSV. Column names are folded."""
+    table = _read_json(path) if path.suffix.lower() == ".json" else read_table(path, expected)
+    names = {name: fold(name) for name in table.columns}
+    rows = [Row(row.line, {names[n]: cell for n, cell in row.cells.items()}) for row in table.rows]
+    return replace(table, columns=list(dict.fromkeys(names.values())), rows=rows)
+
+
+def _read_json(path: Path) -> Table:
     try:
         trials = json.loads(read_text(path))
     except json.JSONDecodeError as error:

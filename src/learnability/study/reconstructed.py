@@ -28,12 +28,15 @@ def read_reconstructed(path: Path, cells: set[tuple[str, str]]) -> list[Reconstr
     verbs = Names("a verb of this study", {name for name, _ in cells})
     structures = Names("a structure of this study", {name for _, name in cells})
     found: dict[tuple[str, str, str], Reconstructed] = {}
+    spellings: dict[str, str] = {}
     for row in table.rows:
         key = (
             verbs.match(table, row, row[verb]),
             structures.match(table, row, row[structure]),
             table.text(row, condition),
         )
+        if (first := spellings.setdefault(key[2].casefold(), key[2])) != key[2]:
+            raise table.error(row, f"'{key[2]}' and '{first}' differ only in case.")
         if key in found:
             raise table.error(row, f"there is already a row for {', '.join(key)}.")
         accepted, size = table.number(row, yes), table.count(row, people)
