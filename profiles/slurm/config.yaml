@@ -16,6 +16,7 @@ resources: # the most that one job may ask for
 executor: slurm
 cores: 1 # for each job, so that a group of jobs asks for one core and the sum of their times
 local-cores: 2
+set-resource-scopes: {runtime: local} # the cap is for each job, not for the sum of those running
 latency-wait: 60
 slurm-init-seconds-before-status-checks: 10
 # After an interruption, the workflow finds its own jobs by this name, and by their log folder.

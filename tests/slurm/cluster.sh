@@ -75,7 +75,7 @@ start() {
         --pid-file "$state/munged.pid" --log-file "$state/munge/log" --seed-file "$state/munge/seed"
     slurmctld -c
     slurmd -c -N n1
-    for _ in {1..120}; do
+    while ((SECONDS < 60)); do
         [[ $(sinfo --noheader --format %t 2>/dev/null) == idle ]] && return
         sleep 0.5
     done

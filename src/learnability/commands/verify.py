@@ -39,8 +39,9 @@ def main(argv: list[str]) -> int:
         f"{len(check.sound):,} of {len(listed):,} files are as recorded; {len(check.changed):,} "
         f"changed, {len(check.missing):,} missing, {len(check.unlisted):,} unlisted."
     )
-    # Compiled afresh from the source, so that no cache has to be trusted.
-    with tempfile.TemporaryDirectory(prefix="learnability-") as os.environ["NUMBA_CACHE_DIR"]:
+    with tempfile.TemporaryDirectory(prefix="learnability-") as cache:
+        if chosen:  # compiled afresh from the source, so that no cache has to be trusted
+            os.environ["NUMBA_CACHE_DIR"] = cache
         same = [_recompute(folder, name) for name in chosen if name in check.sound]
     return int(bool(check.changed or check.missing) or not all(same))
 

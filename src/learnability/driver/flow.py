@@ -19,7 +19,7 @@ from learnability.driver import leftovers, ownership, resources
 from learnability.errors import InputError
 from learnability.jobs.crate import crate_is_current
 from learnability.jobs.freshness import Freshness
-from learnability.jobs.learning.task import Task
+from learnability.jobs.learning.task import RESULTS, Task
 from learnability.jobs.main import PLAN, RUN
 from learnability.jobs.registry import ALL_STUDIES
 from learnability.jobs.tasks import study_tasks
@@ -59,8 +59,10 @@ class Flow:
             self.plan = make_plan(overrides) if driver else Plan.from_json(PLAN.read_bytes())
             self.earlier = ownership.claims() if driver else []
             self.refusal = ownership.refusal(self.earlier)
-            if driver and not (self.refusal and STAMP.exists()):
-                write_whole(STAMP, uuid.uuid4().hex)
+            # A live run's stamp is left alone, for its jobs' outputs must be newer than it.
+            self.stamp = STAMP.with_suffix(".meanwhile") if self.refusal else STAMP
+            if driver:
+                write_whole(self.stamp, uuid.uuid4().hex)
         self.fresh = Freshness(self.plan)
         self.by_study = {name: study_tasks(study) for name, study in self.plan.studies.items()}
         self.tasks = {(t.folder, t.number): t for tasks in self.by_study.values() for t in tasks}
@@ -100,8 +102,9 @@ class Flow:
             folder = wildcards.get("study", ALL_STUDIES)
             if not self.driver or self.fresh.receipt(step, folder):
                 return self._stamp(True, [])
-            receipt = read_receipt(step, folder)
-            return self._stamp(False, [Path(path) for path in receipt.outputs] if receipt else [])
+            receipt, top = read_receipt(step, folder), RESULTS / folder
+            outputs = receipt.outputs if receipt else [*top.glob("*.*"), *top.glob("*/*.*")]
+            return self._stamp(False, [*map(Path, outputs)])
 
         return stamp
 
@@ -155,15 +158,15 @@ class Flow:
         os.environ[leftovers.TOKEN] = claim.token
         if slurm:  # a compute node's home may be read-only
             os.environ["XDG_CACHE_HOME"] = str((STATE / "cache").resolve())
-        else:
-            signal.signal(signal.SIGINT, leftovers.interrupt_own_jobs)
+            atexit.register(leftovers.stop_missed_jobs)
+        signal.signal(signal.SIGINT, leftovers.interrupt_own_jobs)
 
     def _stamp(self, fresh: bool, outputs: list[Path]) -> str:
         if fresh:
-            return ancient(str(STAMP))
+            return ancient(str(self.stamp))
         # Snakemake compares dates, so a stale file from a clock that ran ahead would look new.
-        stamped = STAMP.stat().st_mtime
+        stamped = self.stamp.stat().st_mtime
         for path in outputs:
             if not self.refusal and path.exists() and path.stat().st_mtime >= stamped:
                 os.utime(path, (stamped - 2, stamped - 2))
-        return str(STAMP)
+        return str(self.stamp)

@@ -49,7 +49,7 @@ def write_crate(folder: Path, files: dict[str, str], actions: list[Action]) -> N
     from rocrate.rocrate import ROCrate
 
     crate = ROCrate(version="1.1")
-    crate.metadata.extra_contexts.append("https://w3id.org/ro/terms/workflow-run/context")
+    crate.metadata.extra_terms["sha256"] = "https://w3id.org/ro/terms/workflow-run#sha256"
 
     def entity(identifier: str, kind: str, **properties: Any) -> Any:
         return crate.add(ContextEntity(crate, identifier, {"@type": kind, **properties}))
@@ -112,6 +112,8 @@ def listed_files(folder: Path) -> dict[str, str]:
         files = {unquote(each["@id"]): each["sha256"] for each in graph if "File" in each["@type"]}
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. A run writes it when it finishes.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error!r}).") from None
     if WORKFLOW not in files or any(".." in Path(n).parts or n.startswith("/") for n in files):
@@ -122,10 +124,12 @@ def listed_files(folder: Path) -> dict[str, str]:
 def check_files(folder: Path) -> Check:
     files, check = listed_files(folder), Check()
     for name, known in files.items():
-        if not (folder / name).is_file():
-            check.missing.append(name)
-        else:
+        try:
             (check.sound if sha256(folder / name) == known else check.changed).append(name)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            check.missing.append(name)
+        except OSError as error:
+            raise InputError(f"{folder / name}: cannot be read ({error.strerror}).") from None
     present = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     visible = {path.as_posix() for path in present if path.name != ".snakemake_timestamp"}
     check.unlisted = sorted(visible - files.keys() - {METADATA})

@@ -1,4 +1,4 @@
-"""The HDF5 container that checkpoints and results share. docs/files.md describes it."""
+"""The HDF5 container that checkpoints and results share. docs/provenance.md describes it."""
 
 import hashlib
 import io

@@ -1,0 +1,176 @@
+"""Interruptions of a local run. Each ends with the bits of an unbroken run."""
+
+import resource
+import signal
+import subprocess
+from types import SimpleNamespace
+
+import h5py
+import psutil
+import pytest
+from projects import snakemake, write_project
+from runs import (
+    ALWAYS,
+    CHAIN,
+    EPOCHS,
+    ITERATIONS,
+    LEARNED,
+    NETWORK,
+    TABLES,
+    Run,
+    assert_same_results,
+    bits,
+    checkpoints,
+    learnability,
+    new_project,
+    positions,
+    stretches,
+    studies,
+)
+from workflow.soak import soak
+
+from learnability.driver import ownership
+from learnability.driver.flow import Flow
+from learnability.errors import InputError
+
+BOTH = NETWORK, CHAIN
+
+
+def latest(folder):
+    return {name: max(checkpoints(folder, name)) for name in BOTH}
+
+
+def snapshot(folder):
+    files = (p for top in ("results", "checkpoints", "logs") for p in (folder / top).rglob("*"))
+    notes = (p for p in (folder / ".learnability").rglob("*") if p.suffix != ".meanwhile")
+    return {path: path.stat().st_mtime_ns for path in (*files, *notes) if path.is_file()}
+
+
+def test_one_fault_after_another(tmp_path, unbroken):
+    folder = new_project(tmp_path, unbroken, checkpoint_seconds=30)
+
+    # A second run is refused, whatever its settings. Then Ctrl-C, before any checkpoint is due.
+    with Run(folder, *LEARNED) as run:
+        for job in run.hold(*BOTH):
+            assert job.num_threads() == 1
+        before = snapshot(folder)
+        other = "studies={frames: {training: {rate: 0.5}}}"
+        second = snakemake(folder, *LEARNED, "--config", other, check=False)
+        assert second.returncode != 0
+        assert (
+            f"another run is still going in this folder (process {run.process.pid},"
+            in second.stdout
+        )
+        assert snapshot(folder) == before
+        assert (
+            "2 running, 0 interrupted, 1 waiting. A run is" in learnability("status", folder).stdout
+        )
+        run.signal(signal.SIGINT)
+        run.release()
+        assert run.wait() != 0
+    saved = positions("saved", run.output)
+    assert saved == latest(folder)
+
+    # The driver alone is killed. Its jobs live on, and the next run must stop them first.
+    write_project(folder, studies(), checkpoint_seconds=ALWAYS)
+    with Run(folder, *LEARNED) as first:
+        orphans = first.hold(*BOTH)
+        # With none of its members left in the foreground, the system would hang up on the group.
+        keeper = subprocess.Popen("cat", stdin=subprocess.PIPE, process_group=first.process.pid)
+        first.process.kill()
+        first.wait()
+        with keeper, Run(folder, *LEARNED) as run:
+            jobs = run.hold(*BOTH)
+            assert not any(o.is_running() and o.status() != psutil.STATUS_ZOMBIE for o in orphans)
+            # Then the disk fills, so that no further checkpoint fits.
+            for job in jobs:
+                job.rlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+            run.release()
+            assert run.wait() != 0
+    assert first.output.count("stopped by SIGTERM") == 2
+    assert positions("resumed", first.output) == saved
+    assert positions("resumed", run.output) == positions("saved", first.output) != saved
+    for name in BOTH:
+        assert "cannot be written (File too large)" in (folder / f"logs/{name}.log").read_text()
+
+    # The latest checkpoints are cut short. Then the driver alone is sent SIGINT, as it advises.
+    earlier = {}
+    for name in BOTH:
+        (_, newest), (earlier[name], _) = checkpoints(folder, name).items()
+        newest.write_bytes(newest.read_bytes()[:-1000])
+    with Run(folder, *LEARNED) as run:
+        run.hold(*BOTH)
+        run.process.send_signal(signal.SIGINT)
+        run.until(lambda: "Terminating" in run.output)
+        run.release()
+        assert run.wait() != 0
+    assert positions("resumed", run.output) == earlier
+    assert run.output.count("is damaged") == len(list(folder.rglob("*.damaged"))) == 2
+    saved = positions("saved", run.output)
+    assert saved == latest(folder)
+
+    # The config and a table are ruined while jobs wait their turn.
+    with Run(folder, *TABLES) as run:
+        run.until(lambda: " at sweep " in run.output or " at step " in run.output)
+        (folder / "config/config.yaml").write_text("studies: [")
+        (folder / "config/counts.csv").unlink()
+        assert run.wait() == 0
+    assert positions("resumed", run.output) == saved
+    assert min(len(stretches(folder, name)) for name in BOTH) >= 4
+    assert_same_results(folder, unbroken, LEARNED + TABLES)
+
+
+def test_a_longer_run_continues_a_shorter_one_whose_results_are_open(tmp_path, unbroken):
+    folder, short = new_project(tmp_path, unbroken), studies()
+    short["frames"] |= {"seeds": 1, "training": short["frames"]["training"] | {"epochs": 777}}
+    short["verbs"]["mcmc"]["iterations"] = 55
+    snakemake(write_project(folder, short), *LEARNED)
+    ends, weights = latest(folder), bits(folder / LEARNED[0])["weights/hidden_output"]
+
+    with h5py.File(folder / LEARNED[0]) as network, h5py.File(folder / LEARNED[1], "r+"):
+        done = snakemake(write_project(folder, studies()), *LEARNED)
+        assert network["weights/hidden_output"][()].tobytes() == weights
+    assert positions("resumed", done.stdout) == ends
+    assert_same_results(folder, unbroken, LEARNED)
+    with h5py.File(folder / LEARNED[0]) as network, h5py.File(folder / LEARNED[1]) as chain:
+        assert (network.attrs["epochs"], len(chain["draws/alpha"])) == (EPOCHS, ITERATIONS)
+
+
+def test_kill_9_at_random_moments(tmp_path, unbroken):
+    folder = new_project(tmp_path, unbroken, checkpoint_seconds=ALWAYS)
+    assert soak(folder, LEARNED, kills=3, seed=1, longest=0.3) == 3
+    assert_same_results(folder, unbroken, LEARNED)
+    assert max(len(stretches(folder, name)) for name in BOTH) > 1
+
+
+def test_a_run_on_another_machine_is_left_to_the_user_to_judge(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setattr(ownership, "host_token", lambda: "another login node")
+        ownership.claim_folder([], slurm=True)
+    with pytest.raises(InputError, match="not possible to tell") as refusal:
+        ownership.claim_folder(ownership.claims(), slurm=True)
+    subprocess.run(str(refusal.value).splitlines()[-1], shell=True, check=True)
+    assert ownership.claim_folder(ownership.claims(), slurm=True).alive()
+
+
+def test_of_two_runs_that_start_together_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    seen_by_both = ownership.claims()
+    first = ownership.claim_folder(seen_by_both, slurm=False)
+    with pytest.raises(InputError, match="just started"):
+        ownership.claim_folder(seen_by_both, slurm=False)
+    assert ownership.claims() == [first]
+
+
+def test_a_long_job_is_allowed_submissions_enough(tmp_path, monkeypatch):
+    monkeypatch.chdir(new_project(tmp_path))
+    job = SimpleNamespace(folder="frames/networks/few", number="1")
+    usual, long = (
+        Flow({"studies": {"frames": {"training": {"epochs": epochs}}}}, driver=True)
+        for epochs in (EPOCHS, 10**9)
+    )
+    minutes = long.minutes(job, attempt=1)
+    assert usual.minutes(job, attempt=1) < 10 < 100 < minutes
+    assert usual.submissions(cap=10) < 10 < minutes / 9 < long.submissions(cap=10)
+    assert long.submissions(cap=None) == 0

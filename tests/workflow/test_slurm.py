@@ -1,0 +1,166 @@
+"""Runs on the real Slurm that tests/slurm/cluster.sh starts.
+
+Each test touches only its own jobs, so they can share the cluster.
+"""
+
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+import yaml
+from projects import BIN, ROOT, snakemake, unavailable, write_project
+from runs import (
+    CHAIN,
+    LEARNED,
+    NETWORK,
+    TABLES,
+    Run,
+    assert_same_results,
+    checkpoints,
+    copy_checkout,
+    learnability,
+    new_project,
+    stretches,
+    studies,
+    wait_for,
+)
+
+# Every Python process runs this first. In a job, it takes away the home, locks and network. The
+# driver it only hurries, for that would ask Slurm less and less often.
+SITE = """
+import asyncio, errno, os, sys
+
+def refuse(event, arguments):
+    if event in ("fcntl.flock", "fcntl.lockf"):
+        raise OSError(errno.ENOLCK, "No locks available")
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise OSError(errno.ENETUNREACH, "Network is unreachable")
+
+if job := os.environ.get("SLURM_JOB_ID"):
+    os.environ["HOME"] = "/dev/null/home"
+    sys.addaudithook(refuse)
+    open(os.path.join(os.path.dirname(__file__), f"job-{job}"), "w").close()
+else:
+    asyncio.sleep = lambda seconds, sleep=asyncio.sleep: sleep(min(seconds, 0.5))
+"""
+
+
+@pytest.fixture(autouse=True)
+def cluster(tmp_path, monkeypatch):
+    if "LEARNABILITY_TEST_SLURM" not in os.environ:
+        unavailable("no test cluster is running; tests/slurm/cluster.sh starts one")
+    (tmp_path / "sitecustomize.py").write_text(SITE)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    yield
+    for job in jobs(tmp_path, "pending,running"):
+        slurm("scancel", job)
+
+
+def slurm(*words):
+    return subprocess.run(words, capture_output=True, text=True, check=True).stdout
+
+
+def jobs(folder, states="all"):
+    """What Slurm knows of the jobs that were submitted from a folder, by their ids."""
+    listing = slurm("squeue", "--noheader", f"--states={states}", "--format=%i|%T|%l|%m|%C|%P|%Z")
+    rows = sorted(line.split("|") for line in listing.splitlines())
+    names = ("state", "time", "memory", "cores", "partition")
+    ours = (row for row in rows if row[-1].startswith(str(folder)))
+    return {row[0]: dict(zip(names, row[1:-1], strict=True)) for row in ours}
+
+
+def edit_profile(folder, resources=None, defaults=None):
+    """The profile as it is shipped, but with a user's settings."""
+    profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
+    profile["resources"] |= resources or {}
+    profile["default-resources"] |= defaults or {}
+    (folder / "profiles/slurm").mkdir(parents=True, exist_ok=True)
+    (folder / "profiles/slurm/config.yaml").write_text(yaml.safe_dump(profile, sort_keys=False))
+    return "--profile", folder / "profiles/slurm"
+
+
+def job_id(process):
+    return process.environ()["SLURM_JOB_ID"]
+
+
+def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
+    clone = new_project(copy_checkout(tmp_path / "clone"), checkpoint_seconds=30)
+    defaults = {"slurm_partition": "main", "slurm_account": "lab"}
+    edit_profile(clone, {"runtime": 2, "mem_mb": 800}, defaults)
+    literal = [BIN / "snakemake", "--profile", "slurm"]
+    tasks = NETWORK, "frames/networks/few/seed-2", CHAIN
+
+    # All start together with nothing compiled. The cap is for each job, and not for their sum.
+    with Run(clone, words=literal) as run:
+        first = [job_id(job) for job in run.hold(*tasks)]
+        asked = {"state": "RUNNING", "time": "2:00", "memory": "800M", "cores": "1"}
+        assert jobs(clone) == dict.fromkeys(first, asked | {"partition": "main"})
+        assert all(job.num_threads() == 1 for job in run.held)
+        assert "3 running" in learnability("status", clone).stdout
+        run.kill()
+    assert not (clone / "checkpoints").exists()
+
+    # The same command again, now with a damaged cache. The config is ruined while jobs wait.
+    archives = list(clone.glob(".learnability/numba/*.zip"))
+    assert len(archives) == 2
+    for archive in archives:
+        whole = archive.read_bytes()
+        archive.write_bytes(whole[:5000] + bytes(100) + whole[5100:])
+    with Run(clone, words=literal) as run:
+        run.until(lambda: "Execute" in run.output)
+        (clone / "config/config.yaml").write_text("studies: [")
+        assert run.wait() == 0
+    assert "Cancelling Slurm jobs that an interrupted run left going" in run.output
+    states = {job: known["state"] for job, known in jobs(clone).items()}
+    assert [states.pop(job) for job in first] == ["CANCELLED"] * 3
+    assert list(states.values()) == ["COMPLETED"] * 3  # no other rule waited in the queue
+    logs = "".join((clone / f"logs/{name}.log").read_text() for name in tasks)
+    assert logs.count("resumed at") == 3
+    assert logs.count("Compiling afresh") >= 2
+    for name, job in zip(tasks, first, strict=True):
+        before, after = (stretch["slurm_job_id"] for stretch in stretches(clone, name))
+        assert before == job
+        assert after in states
+        assert (tmp_path / f"job-{after}").exists()
+    assert_same_results(clone, unbroken, [*LEARNED, TABLES[0]])
+    assert learnability("verify", clone).returncode == 0
+
+
+def test_ctrl_c_then_scancel_then_the_time_limit(tmp_path, unbroken):
+    folder = new_project(tmp_path / "my study", unbroken, checkpoint_seconds=30)
+    changes = "studies={frames: {seeds: 1}}"
+    arguments = LEARNED[0], "--config", changes, *edit_profile(folder)
+    with Run(folder, *arguments) as run:
+        run.hold(NETWORK)
+        run.signal(signal.SIGINT)
+        assert run.wait() != 0
+    assert not jobs(folder, "pending,running")
+    assert checkpoints(folder, NETWORK)
+    assert re.search(rf"{NETWORK} +interrupted", learnability("status", folder).stdout)
+
+    with Run(folder, *arguments) as run:
+        slurm("scancel", job_id(*run.hold(NETWORK)))
+        slurm("scontrol", "update", f"JobId={job_id(*run.hold(NETWORK))}", "EndTime=now+1")
+        assert run.wait() == 0
+    known = jobs(folder)
+    used = [known[stretch["slurm_job_id"]]["state"] for stretch in stretches(folder, NETWORK)]
+    assert used == ["CANCELLED", "CANCELLED", "TIMEOUT", "COMPLETED"]
+    assert "resumed at" in (folder / f"logs/{NETWORK}.log").read_text()
+    assert_same_results(folder, unbroken, LEARNED[:1])
+
+
+def test_short_jobs_can_share_a_submission_and_long_scoring_is_queued(tmp_path, unbroken):
+    study = studies()["frames"] | {"training": {"epochs": 1}}
+    study["tests"]["novel"]["presentations"] = 40_000
+    folder = write_project(new_project(tmp_path, unbroken), {"frames": study})
+    grouping = "--groups", "train_network=networks", "--group-components", "networks=20"
+    snakemake(folder, TABLES[0], *grouping, *edit_profile(folder))
+    wait_for(lambda: not jobs(folder, "running,completing"))
+    (number, group), (_, scoring) = sorted(jobs(folder).items(), key=lambda job: int(job[0]))
+    assert (group["cores"], group["time"], scoring["state"]) == ("1", "8:00", "COMPLETED")
+    for seed in (1, 2):
+        assert stretches(folder, f"frames/networks/few/seed-{seed}")[0]["slurm_job_id"] == number
+    assert len((folder / TABLES[0]).read_text().splitlines()) == 3
