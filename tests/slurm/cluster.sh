@@ -66,7 +66,7 @@ start() {
         echo "A cluster was started in $state. Stop it first." >&2
         exit 1
     fi
-    srun=$(command -v srun)
+    srun=$(dirname "$(command -v sbatch)")/srun # not the wrapper of an earlier start
     mkdir -p "$state"/{bin,munge,spool,state}
     chmod 755 "$state" "$state/munge"
     configure
