@@ -29,7 +29,7 @@ def main(argv: list[str]) -> int:
     width = max(map(len, states))
     for name, state in states.items():
         print(f"{name:<{width}}  {_described(state)}")
-    counts = Counter(state.name for state in states.values())
+    counts: Counter[str] = Counter(state.name for state in states.values())
     names = ("done", "running", "interrupted", "waiting")
     print("\n" + ", ".join(f"{counts[name]:,} {name}" for name in names) + f". {run}")
     return 0

@@ -22,8 +22,8 @@ SNAPSHOTS = 35
 def minutes(problem: Problem) -> int:
     if problem.kind == "chain":
         counts = problem.inputs["counts"]
-        seconds = problem.length * len(counts[0]) * (10 + min(len(counts), 500))
-        seconds *= SECONDS_PER_CELL_STEP
+        steps = problem.length * len(counts[0]) * (10 + min(len(counts), 500))
+        seconds = steps * SECONDS_PER_CELL_STEP
     else:
         pairs = zip(problem.inputs["strings"], problem.inputs["repeats"], strict=True)
         sweeps = problem.length * sum(len(string) * count for string, count in pairs)
