@@ -2,7 +2,7 @@
 
     python benchmarks/workflow.py [whole] [start] [scale] [plan]
 
-Times are CPU times of a process and all that it starts, except for `plan`, which is wall time.
+CPU times are those of a process and all that it starts. `plan` gives wall times.
 """
 
 import csv
@@ -45,11 +45,12 @@ class Cost:
 
 def measure(command: list[str], folder: Path) -> Cost:
     began = time.perf_counter()
-    with (folder / "terminal.txt").open("w") as log:
+    with tempfile.TemporaryFile("w+") as log:
         process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit((folder / "terminal.txt").read_text()[-3000:])
+        if status:
+            log.seek(0)
+            sys.exit(log.read()[-3000:])
     peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, peak)
 
@@ -70,8 +71,16 @@ def run(folder: Path, *arguments: str, inoue: str = "") -> Cost:
 
 
 def whole(folder: Path) -> Iterator[Row]:
-    cost = run(folder)
-    logs = (path.read_text() for path in folder.glob("logs/inoue/networks/*/*.log"))
+    """The README's command in a clean clone of the last commit, after its set-up."""
+    clone = folder / "clone"
+    subprocess.run(["git", "clone", "--quiet", str(ROOT), str(clone)], check=True)
+    set_up = measure([sys.executable, "run.py", "setup"], clone)
+    quick = measure([sys.executable, "run.py", "quick", "--cores", "2"], clone)
+    cost = measure([sys.executable, "run.py", "--cores", "2"], clone)
+    print(*(clone / "results/inoue/table1.csv").read_text().splitlines()[:4], sep="\n")
+    yield "set-up: wall time against the default run's", set_up.wall, cost.wall, "s"
+    yield "quick look: wall time against a minute", quick.wall, 60, "s"
+    logs = (path.read_text() for path in clone.glob("logs/inoue/networks/*/*.log"))
     kernel = sum(float(re.findall(r"([\d.]+) s of CPU in the learner", log)[0]) for log in logs)
     yield "default run: kernel against all CPU time", kernel, cost.cpu, "s"
     yield "default run: wall time against ten minutes", cost.wall, 600, "s"

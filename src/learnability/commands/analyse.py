@@ -1,7 +1,6 @@
 """`learnability analyse TABLE`: the ANOVA and pairwise tests for any table of scores."""
 
 import argparse
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +31,6 @@ def main(argv: list[str]) -> int:
     )
     options = vars(parser.parse_args(argv))
     parts = read_scores(options.pop("table"), Design(**options))
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for heading, scores in parts.items():
         if heading:
             print(f"== {heading} ==\n")
