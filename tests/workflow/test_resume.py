@@ -80,6 +80,7 @@ def test_one_fault_after_another(tmp_path, unbroken):
         first.process.kill()
         first.wait()
         with keeper, Run(folder, *LEARNED) as run:
+            run.held += orphans  # they report once more as they stop, and must not be caught again
             jobs = run.hold(*BOTH)
             assert not any(o.is_running() and o.status() != psutil.STATUS_ZOMBIE for o in orphans)
             # Then the disk fills, so that no further checkpoint fits.

@@ -9,7 +9,8 @@ import signal
 import sys
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
@@ -49,6 +50,15 @@ def _refusing() -> Iterator[None]:
         refuse(error)
     except OSError as error:
         refuse(f"{error.filename or Path.cwd()}: {error.strerror}.")
+
+
+def _finish(claim: ownership.Claim) -> None:
+    """Snakemake misses a job that it was submitting, or asking after, at the moment of Ctrl-C."""
+    if claim.slurm:
+        with suppress(InputError, KeyboardInterrupt):  # the next run tries again
+            leftovers.stop_slurm_jobs()
+            claim = replace(claim, slurm=False)
+    claim.release()
 
 
 class Flow:
@@ -142,7 +152,7 @@ class Flow:
             if self.refusal:
                 raise self.refusal
             claim = ownership.claim_folder(self.earlier, slurm)
-            atexit.register(claim.release)
+            atexit.register(_finish, claim)
             before = ownership.left_behind(self.earlier)
             if slurm or (any(old.slurm for old in before) and shutil.which("squeue")):
                 leftovers.stop_slurm_jobs()
@@ -158,7 +168,6 @@ class Flow:
         os.environ[leftovers.TOKEN] = claim.token
         if slurm:  # a compute node's home may be read-only
             os.environ["XDG_CACHE_HOME"] = str((STATE / "cache").resolve())
-            atexit.register(leftovers.stop_missed_jobs)
         signal.signal(signal.SIGINT, leftovers.interrupt_own_jobs)
 
     def _stamp(self, fresh: bool, outputs: list[Path]) -> str:

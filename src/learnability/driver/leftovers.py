@@ -72,12 +72,6 @@ def stop_slurm_jobs() -> None:
         time.sleep(2)
 
 
-def stop_missed_jobs() -> None:
-    """Snakemake misses a job that it was submitting, or asking after, at the moment of Ctrl-C."""
-    with suppress(InputError, KeyboardInterrupt):  # the next run tries again
-        stop_slurm_jobs()
-
-
 def queued_jobs() -> list[str]:
     """The user's Slurm jobs that have our name and keep their log in this folder."""
     command = ["squeue", "--me", "--noheader", "--Format=JobArrayID:40 ,Name:100 ,STDOUT:4096"]
