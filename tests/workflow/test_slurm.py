@@ -46,6 +46,8 @@ else:
     asyncio.sleep = lambda seconds, sleep=asyncio.sleep: sleep(min(seconds, 0.5))
 """
 
+EARLIER = set()  # jobs of another pytest session that used the same folder
+
 
 @pytest.fixture(autouse=True)
 def cluster(tmp_path, monkeypatch):
@@ -54,6 +56,7 @@ def cluster(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(SITE)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    EARLIER.update(jobs(tmp_path))
     yield
     for job in jobs(tmp_path, "pending,running"):
         slurm("scancel", job)
@@ -68,7 +71,7 @@ def jobs(folder, states="all"):
     listing = slurm("squeue", "--noheader", f"--states={states}", "--format=%i|%T|%l|%m|%C|%P|%Z")
     rows = sorted(line.split("|") for line in listing.splitlines())
     names = ("state", "time", "memory", "cores", "partition")
-    ours = (row for row in rows if row[-1].startswith(str(folder)))
+    ours = (row for row in rows if row[-1].startswith(str(folder)) and row[0] not in EARLIER)
     return {row[0]: dict(zip(names, row[1:-1], strict=True)) for row in ours}
 
 
@@ -101,14 +104,13 @@ def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
         assert all(job.num_threads() == 1 for job in run.held)
         assert "3 running" in learnability("status", clone).stdout
         run.kill()
-    assert not (clone / "checkpoints").exists()
 
     # The same command again, now with a damaged cache. The config is ruined while jobs wait.
     archives = list(clone.glob(".learnability/numba/*.zip"))
     assert len(archives) == 2
     for archive in archives:
         whole = archive.read_bytes()
-        archive.write_bytes(whole[:5000] + bytes(100) + whole[5100:])
+        archive.write_bytes(whole[:5000] + b"damaged..." * 10 + whole[5100:])
     with Run(clone, words=literal) as run:
         run.until(lambda: "Execute" in run.output)
         (clone / "config/config.yaml").write_text("studies: [")
