@@ -1,7 +1,7 @@
 # Which files each study and each target needs.
 
 from learnability.errors import InputError
-from learnability.jobs.readings import multiverse_is_current
+from learnability.jobs.extras import multiverse_is_current, power_is_current
 from learnability.study.corpus import MAX_SENTENCES
 from learnability.study.experiment import check_coverage, count_trials
 
@@ -92,10 +92,16 @@ def evidence(wildcards):
 
 
 def reported(wildcards):
-    """A multiverse is shown if this run is asked for it, or it is already up to date."""
-    asked = "multiverse" in workflow.dag_settings.targets
-    shown = [s for s in flow.studies() if asked or multiverse_is_current(s, flow.fresh)]
-    return flatten([*map(study_outputs, flow.studies()), *map(multiverse_outputs, shown)])
+    """A multiverse or a power analysis is shown if it is asked for, or already up to date."""
+    files, asked = [], workflow.dag_settings.targets
+    for study in flow.studies():
+        files += study_outputs(study)
+        if "multiverse" in asked or multiverse_is_current(study, flow.fresh):
+            files += multiverse_outputs(study)
+    for study in flow.studies("verbs"):
+        if "power" in asked or power_is_current(study, flow.fresh):
+            files += power_outputs(study)
+    return files
 
 
 def target_files(wildcards):

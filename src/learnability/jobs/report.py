@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from learnability.jobs.extras import multiverse_is_current
 from learnability.jobs.freshness import Freshness
-from learnability.jobs.readings import multiverse_is_current
 from learnability.jobs.registry import STEPS
 from learnability.jobs.tasks import study_tasks
 from learnability.report.page.render import render_page

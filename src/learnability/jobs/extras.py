@@ -1,4 +1,7 @@
-"""Whether a study's multiverse has been run, and still holds."""
+"""Whether the optional targets have been run, and still hold.
+
+The report shows them only then, so that the default target never starts one.
+"""
 
 from learnability.jobs.freshness import Freshness
 from learnability.study.plan import Study
@@ -14,8 +17,11 @@ _OF_THE_STUDY = {
 
 
 def multiverse_is_current(study: Study, fresh: Freshness) -> bool:
-    """The report shows a multiverse only then, so that the default target never starts one."""
     kind = study.settings.kind
     steps = [(step, study.folder) for step in _OF_THE_STUDY[kind]]
     steps += [(step, each.folder) for each in study.readings for step in _OF_EACH_READING[kind]]
     return all(fresh.receipt(*step) for step in steps)
+
+
+def power_is_current(study: Study, fresh: Freshness) -> bool:
+    return all(fresh.receipt(step, study.folder) for step in ("simulate_experiments", "draw_power"))
