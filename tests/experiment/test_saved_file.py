@@ -1,5 +1,11 @@
+import json
+from itertools import product
 from pathlib import Path
 
+import pytest
+
+from learnability.errors import InputError
+from learnability.study.counts import Counts
 from learnability.study.judgments import JudgmentSettings, read_judgments
 
 # Saved by Chromium. Labs keep such files for years, so it is never made again.
@@ -22,3 +28,19 @@ def test_a_file_of_version_1_is_read_as_it_is():
         "alternation": "yes",
         "comments": "=1+1 <b>guessed</b>",
     }
+
+
+def test_someone_trained_on_other_counts_is_left_out():
+    rows = [row for row in json.loads(VERSION_1.read_text()) if row["task"] == "training"]
+    verbs, structures = ["V1", "V2"], ["S1", "S2"]
+    heard = [(row["verb"], row["structure"], row["grammatical"]) for row in rows]
+    good, bad = (
+        [[heard.count((v, s, g)) for s in structures] for v in verbs] for g in (True, False)
+    )
+    settings, cells = JudgmentSettings(path=str(VERSION_1)), set(product(verbs, structures))
+    assert read_judgments(
+        settings, cells=cells, counts=Counts(verbs, structures, good, bad)
+    ).answers
+    bad[1][1] += 1
+    with pytest.raises(InputError, match="trained on other counts"):
+        read_judgments(settings, cells=cells, counts=Counts(verbs, structures, good, bad))

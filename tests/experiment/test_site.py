@@ -139,3 +139,12 @@ def test_missing_sound_is_reported_and_recorded(context, site, sheet, tmp_path):
     Script(sheet["generative"]).answer(page, screens=3)
     expect(page.get_by_role("alert")).to_contain_text("could not be played")
     assert download(open_site(context, silent), tmp_path)[-1]["speech_played"] is False
+
+
+def test_the_experimenter_can_leave_a_session_for_the_list(context, site, sheet):
+    page = open_site(context, site)
+    enrol(page, 1, "P1")
+    Script(sheet["generative"]).answer(page, screens=3)
+    page.reload()
+    page.get_by_role("link", name="Experimenter").click()
+    expect(page.locator("tbody tr")).to_contain_text(["after screen 3"])

@@ -28,12 +28,12 @@ def test_the_defaults_are_the_papers_and_match_the_copies_that_labs_edit():
 def test_a_section_replaces_its_default_and_leaves_the_rest(tmp_path):
     text = "A note\r\n## Consent \r\nEinwilligung\r\n\r\n\r\nErste Zeile,\r\n  größere Zeile.\r\n"
     texts = read(tmp_path, "texts", text.encode("utf-16")).texts
-    assert texts == DEFAULT.texts | {"consent": ["Einwilligung", "Erste Zeile, größere Zeile."]}
+    assert texts == DEFAULT.texts | {"consent": ["Einwilligung", "Erste Zeile,\ngrößere Zeile."]}
 
 
 def test_a_number_sign_may_start_a_line_of_text(tmp_path):
     texts = read(tmp_path, "texts", "# consent\nApproved as protocol\n#2024-17.\n").texts
-    assert texts["consent"] == ["Approved as protocol #2024-17."]
+    assert texts["consent"] == ["Approved as protocol\n#2024-17."]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ SOURCES = {
     "scripted": "Scripted participants, not people.",
     "simulated": "Simulated participants, not people.",
 }
-INTERVALS = "Means over participants, with 95% intervals."
+INTERVALS = "Means over participants, with 95% intervals where there are two or more."
 MARKS = "In training: (+) grammatical, (−) ungrammatical, (?) never shown."
 MAX_PANELS = 24
 
@@ -157,6 +157,8 @@ def _bars(axes: Axes, rows: pd.DataFrame, series: str, names: dict[Any, str]) ->
         axes.bar(x, own["mean"], width * 0.92, label=label if len(own) else None, **look)
         # The dash shows a mean of 0, which has no bar.
         axes.errorbar(x, own["mean"], _errors(own), fmt="_", color=INK, ms=4, lw=0.8, clip_on=False)
+        for place in x[own["mean"].isna().to_numpy()]:
+            axes.text(place, 0.03, "no data", rotation=90, size=6.5, color=GREY, ha="center")
     axes.set(ylim=(0, 1.03), xlim=(-0.6, len(ticks) - 0.4))
     _ticks(axes, ticks, 80 // axes.get_gridspec().ncols)  # type: ignore[union-attr]
 

@@ -147,7 +147,7 @@ def _read_texts(path: Path, known: list[str] | None) -> dict[str, list[str]]:
                 )
             paragraphs = sections[name] = [""]
         elif line:
-            paragraphs[-1] = f"{paragraphs[-1]} {line}".lstrip()
+            paragraphs[-1] = f"{paragraphs[-1]}\n{line}".lstrip()
         else:
             paragraphs.append("")
     if not sections:

@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import get_args
 
 from learnability.errors import InputError, suggest
-from learnability.study.judgments_files import Names, label, list_files, read_trials
+from learnability.study.counts import Counts
+from learnability.study.judgments_files import (
+    Names,
+    heard_other_counts,
+    label,
+    list_files,
+    read_trials,
+)
 from learnability.study.judgments_records import (
     Answer,
     Judgments,
@@ -53,9 +60,13 @@ def read_judgments(
     *,
     cells: set[tuple[str, str]] | None = None,
     strings: dict[str, dict[str, bool]] | None = None,
+    counts: Counts | None = None,
 ) -> Judgments:
-    """Give a verbs study's `cells`, or a sequences study's test `strings` by condition."""
-    reader = _Reader(settings, cells or set(), strings)
+    """Give a verbs study's `cells`, or a sequences study's test `strings` by condition.
+
+    With `counts`, anyone whom our experiment trained on another table is left out.
+    """
+    reader = _Reader(settings, cells or set(), strings, counts)
     expected = [name for role in USUAL_NAMES for name in reader.names_for(role)]
     for path in list_files(Path(settings.path)):
         reader.add(read_trials(path, expected))
@@ -109,8 +120,9 @@ class _Reader:
         settings: JudgmentSettings,
         cells: set[tuple[str, str]],
         strings: dict[str, dict[str, bool]] | None,
+        counts: Counts | None,
     ) -> None:
-        self.settings, self.strings = settings, strings
+        self.settings, self.strings, self.counts = settings, strings, counts
         self.verbs = Names("a verb of this study", {verb for verb, _ in cells})
         self.structures = Names("a structure of this study", {name for _, name in cells})
         self.conditions = Names("a condition of this study", strings or {})
@@ -165,6 +177,8 @@ class _Reader:
             person = self._new_person(table, name, rows)
             if ours and not any(label(row["complete"]) == "true" for row in rows):
                 person.left_out = "did not finish the experiment"
+            elif ours and self.counts and heard_other_counts(rows, self.counts):
+                person.left_out = "was trained on other counts than this study's"
             elif lacking:
                 person.left_out = f"the file has no column '{lacking}'"
             elif name.casefold() not in map(str.casefold, self.settings.exclude):

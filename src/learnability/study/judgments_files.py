@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from learnability.errors import InputError, suggest
+from learnability.study.counts import Counts
 from learnability.study.tables import Row, Table, clean, fold, read_table, read_text
 
 MAX_FILES = 20_000
@@ -62,6 +64,22 @@ def _cell(value: Any) -> str:
         return ""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return clean(text.encode(errors="replace").decode())  # half an emoji is valid JSON
+
+
+def heard_other_counts(rows: list[Row], counts: Counts) -> bool:
+    """Whether the training trials in a file from our experiment differ from a table."""
+    heard = Counter(
+        (row["verb"], row["structure"], label(row["grammatical"]) == "true")
+        for row in rows
+        if row["task"] == "training" and row["grammatical"]
+    )
+    table = {
+        (verb, structure, good): count
+        for good, side in ((True, counts.grammatical), (False, counts.ungrammatical))
+        for verb, line in zip(counts.verbs, side, strict=True)
+        for structure, count in zip(counts.structures, line, strict=True)
+    }
+    return bool(heard) and heard != Counter(table)
 
 
 def label(text: str) -> str:

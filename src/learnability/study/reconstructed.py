@@ -27,6 +27,8 @@ def read_reconstructed(path: Path, cells: set[tuple[str, str]]) -> list[Reconstr
     )
     verbs = Names("a verb of this study", {name for name, _ in cells})
     structures = Names("a structure of this study", {name for _, name in cells})
+    if not {row[verb].casefold() for row in table.rows} & {name.casefold() for name, _ in cells}:
+        return []  # the study has been given other verbs than the paper's
     found: dict[tuple[str, str, str], Reconstructed] = {}
     spellings: dict[str, str] = {}
     for row in table.rows:

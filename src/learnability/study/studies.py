@@ -127,7 +127,9 @@ def _verbs(
         folder=folder,
         note=_shortened(settings.mcmc.iterations, settings.full_length, "iterations"),
         claims=read_claims(Path(settings.claims)) if settings.claims else [],
-        judgments=read_judgments(settings.judgments, cells=cells) if settings.judgments else None,
+        judgments=read_judgments(settings.judgments, cells=cells, counts=counts)
+        if settings.judgments
+        else None,
         settings=settings,
         chains=f"{folder}/chains",
         counts=counts,

@@ -7,16 +7,20 @@ from learnability.study.plan import Study
 
 def findings(study: Study, results: Results, current: set[str]) -> list[Block]:
     """Only the files in `current` are shown: others may be left from an earlier config."""
-    if not study.judgments:
-        return []
 
     def made(name: str) -> bool:
-        return "people_" in name and f"{results.root}/{results.folder}/{name}" in current
+        return f"{results.root}/{results.folder}/{name}" in current
 
-    source = study.judgments.source
-    return [
-        heading(f"Participants ({source} data)"),
-        paragraph("The participant is the unit of analysis."),
-        *(results.figure(n, *text) for n, text in FIGURES.items() if made(f"figures/{n}.png")),
-        *(results.table(n, *text) for n, text in TABLES.items() if made(f"{n}.csv")),
-    ]
+    blocks = []
+    if study.judgments:
+        figures = [n for n in FIGURES if n != "power" and made(f"figures/{n}.png")]
+        tables = [n for n in TABLES if n != "power" and made(f"{n}.csv")]
+        blocks += [
+            heading(f"Participants ({study.judgments.source} data)"),
+            paragraph("The participant is the unit of analysis."),
+            *(results.figure(name, *FIGURES[name]) for name in figures),
+            *(results.table(name, *TABLES[name]) for name in tables),
+        ]
+    if made("power.csv") and made("figures/power.png"):
+        blocks += [heading("Planning an experiment"), results.figure("power", *FIGURES["power"])]
+    return blocks

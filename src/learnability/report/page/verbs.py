@@ -23,6 +23,9 @@ def headline(study: VerbStudy, results: Results) -> str:
             accepted = rows["grammatical"].sum()
             judged = f"accepts {accepted:,} of the {len(rows):,} combinations that never occur"
         sentences.append(f"{_MODELS[str(model)]} {judged}.")
+    tests = results.read("chi_square").merge(unseen[["verb", "structure"]].drop_duplicates())
+    if len(observed := tests[tests["source"] != "reconstructed"].head(3)):
+        sentences += ["Between the groups of participants:", *apa.chi_square_sentences(observed)]
     caveat = verdicts["note"].iloc[0].replace(study.note, "").strip()
     return " ".join([*(sentences or ["Every verb occurs in every structure."]), caveat]).strip()
 

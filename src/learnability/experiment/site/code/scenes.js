@@ -38,13 +38,20 @@ const Scenes = (() => {
         <circle class="glow" cx="${RIGHT}" cy="${GROUND - 165}" r="235" fill="url(#glow)"/>`,
       moves: {
         subject: [
-          pose(0.15, LEFT),
-          pose(0.35, LEFT + 40, { up: -20, wide: 1.6 }),
-          pose(0.85, RIGHT, { up: -20, wide: 1.6 }),
+          pose(0.1, LEFT),
+          pose(0.55, RIGHT, { up: -25, wide: 1.5 }),
+          pose(0.7, RIGHT, { up: -25, wide: 1.5 }),
+          pose(0.92, RIGHT + 125, { up: -25, wide: 1.3 }),
         ],
-        object: [pose(0.4, RIGHT, lit), pose(0.85, RIGHT + 40, { up: 25, wide: 0.7, ...dark })],
-        dusk: fade([0.45, 0], [0.85, 0.65]),
-        glow: fade([0.55, 0], [0.85, 1]),
+        // It is hidden wholly, and then peeps out, so that the last frame shows both animals.
+        object: [
+          pose(0.25, RIGHT, lit),
+          pose(0.55, RIGHT + 30, { up: 25, wide: 0.7, ...dark }),
+          pose(0.7, RIGHT + 30, { up: 25, wide: 0.7, ...dark }),
+          pose(0.92, RIGHT - 45, { up: 15, wide: 0.9, ...lit }),
+        ],
+        dusk: fade([0.3, 0], [0.55, 0.65], [0.7, 0.65], [0.92, 0.4]),
+        glow: fade([0.35, 0], [0.55, 1]),
       },
     };
   }
@@ -124,7 +131,7 @@ const Scenes = (() => {
   }
 
   function jump(subject, object) {
-    const x = RIGHT + 50,
+    const x = RIGHT + 85,
       back = BACK[object];
     const rising = { easing: "ease-out" },
       falling = { easing: "ease-in" };

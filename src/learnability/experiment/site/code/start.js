@@ -71,6 +71,7 @@
     });
     // After a reload, browsers play no sound until a click.
     const welcome = Screens.buttons(Screens.page("resume"), ["continue"], { task: "resume" });
+    welcome.on_load = () => $("session").querySelector(".jspsych-content").append(wayBack());
     if (resumed) sessionStorage.setItem(RUNNING, Records.key(about));
     await jsPsych.run([...(resumed ? [welcome] : []), ...screens.slice(rows.length)]);
     sessionStorage.removeItem(RUNNING);
@@ -79,7 +80,17 @@
       last.classList.add("debriefing");
       last.innerHTML = Screens.page("debriefing");
       last.append(button("Experimenter: save the file again", () => Records.download(record)));
+      last.append(wayBack());
     }
+  }
+
+  function wayBack() {
+    return Object.assign(document.createElement("a"), {
+      className: "experimenter",
+      href: location.href,
+      textContent: "Experimenter: back to the list of participants",
+      onclick: () => sessionStorage.removeItem(RUNNING),
+    });
   }
 
   function enrol(event) {
