@@ -57,6 +57,7 @@ studies:
     full_length: 10000
     hbm: {alpha_rate: 1, beta_concentration: 1}
     logistic: {penalty: 0.0001}
+    # With counts of your own, delete `reconstructed`, `claims`, `multiverse` and `assumptions`.
     reconstructed: config/hsu_griffiths/reconstructed.csv
     claims: config/hsu_griffiths/claims.yaml
     # judgments: {path: data/participants} # files saved by the target `experiment`

@@ -83,3 +83,8 @@ def test_bad_tables(run, text, flags, message):
 def test_help_needs_no_heavy_library():
     code = "import sys, learnability.commands.analyse; print({'numpy', 'pandas'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_second_measure_is_not_taken_for_a_factor(run):
+    rows = [f"{row.strip()},{400 + 7 * index}\n" for index, row in enumerate(ROWS)]
+    assert F in run("subject,size,accuracy,latency\n" + "".join(rows))

@@ -68,6 +68,7 @@ def test_strings_read_alike_however_they_are_saved(tmp_path, name, text, encodin
         ("My title\na b\t2\n", "line 1: 'My title' has no frequency"),
         ("a b\t2\na c\t1\nTotal\t3\n", "line 3: this row is the sum"),
         ("a\tb\tc\n", "line 1: words have only spaces between them"),
+        ("a b 2\nc d 5\n", "line 1: every line ends in a number"),
         ("a b,2\n", "line 1: words have only spaces between them"),
         ("\n", "should hold from 1"),
     ],
@@ -81,6 +82,17 @@ def test_an_unknown_word_is_traced_to_its_line(config):
     study = "studies: {s: {kind: sequences, strings: s.txt, lexicon: l.csv}}"
     with pytest.raises(InputError, match=r"s.txt, line 3: the word 'kat' is not in l.csv.*'cat'"):
         config(study, {"s.txt": "the cat\n\nthe kat\n", "l.csv": "word\nthe\ncat\n"})
+
+
+def test_a_column_that_may_hold_frequencies_is_not_dropped(tmp_path):
+    with pytest.raises(InputError, match="are there frequencies in 'weight'"):
+        read_strings(saved(tmp_path, "s.csv", "string,weight\na b,30\n"))
+
+
+def test_a_test_set_does_not_inherit_training_frequencies(config):
+    study = "studies: {s: {kind: sequences, strings: s.txt, tests: {t: {}, u: {strings: s.txt}}}}"
+    tests = config(study, {"s.txt": "a b\t5\na c\t1\n"}).studies["s"].conditions[0].tests
+    assert [test.grammatical.repeats for test in tests.values()] == [[1, 1], [5, 1]]
 
 
 def test_patterns_fill_every_slot_in_every_way():

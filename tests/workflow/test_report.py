@@ -133,7 +133,10 @@ def test_the_page_stands_alone_in_a_browser(project, tmp_path):
         assert page.evaluate("[...document.images].filter(i => i.naturalWidth > 0).length") == 15
         text = page.locator("body").inner_text()
         scores = read_tidy(project / "results/inoue/scores.csv").query("test == 'novel'")
-        assert f"{scores.groupby('condition')['percent'].mean()['24']:.1f}% at set size 24" in text
+        assert (
+            f"{scores.groupby('condition')['percent'].mean()['24']:.1f}% (set size: 1, 2, 24)"
+            in text
+        )
         assert "800 epochs of 72 strings" in text and "Across readings" in text
         assert os.fspath(project) not in text
         for width in (1200, 375):

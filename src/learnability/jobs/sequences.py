@@ -23,10 +23,9 @@ log = logging.getLogger(__name__)
 def describe_language(study: SequenceStudy, folder: Path) -> None:
     training = pd.DataFrame(map(_training, study.conditions))
     if training["updates"].nunique() > 1:
-        warning = (
-            "Warning: the conditions get different numbers of weight updates. "
-            "training.strings_per_epoch can even them out."
-        )
+        warning = "Warning: the conditions get different numbers of weight updates."
+        if training["tokens_per_epoch"].nunique() > 1:
+            warning += " training.strings_per_epoch gives them equally many strings."
         log.warning("%s: %s", study.name, warning)
         training["note"] = (warning + " " + training["note"]).str.strip()
     write_tidy(folder / "training.csv", training)

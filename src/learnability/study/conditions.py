@@ -191,11 +191,17 @@ class _Builder:
     def test(self, test: Test, keys: Keys, lexicon: Lexicon) -> TestSet:
         source = _inherit(test, self.design)
         good, bad = self.test_strings(test, source, keys, lexicon), StringSet()
+        if not (test.patterns or test.strings):  # training frequencies would reward guessing
+            good = replace(good, repeats=[1] * len(good.strings))
         if test.ungrammatical:
             inner = (*keys, "ungrammatical")
             bad = self.test_strings(test, _inherit(test.ungrammatical, source), inner, lexicon)
             if both := set(good.strings).intersection(bad.strings):
                 raise self.error(inner, f"'{min(both)}' is also among the grammatical strings.")
+            heads = [{tuple(s.split()[: test.position]) for s in x.strings} for x in (good, bad)]
+            if test.position and heads[1] <= heads[0]:
+                cause = "up to this word, every ungrammatical string is like a grammatical one."
+                raise self.error((*keys, "position"), cause)
         elif test.score == "discrimination":
             raise self.error((*keys, "score"), "discrimination needs ungrammatical strings.")
         factor = -(-(test.presentations or 1) // sum(good.repeats + bad.repeats))
@@ -216,8 +222,16 @@ class _Builder:
         for string in strings.strings:
             if len(string.split()) + bool(self.design.pause) < (test.position or 2):
                 cause = f"'{string}' has no word at position {test.position or 2} to predict."
-                raise self.error((*keys, "position"), cause)
+                cause += " Words need spaces between them." * (" " not in string)
+                raise self.string_error(string, source, (*keys, "position"), cause)
         return strings
+
+    def string_error(self, string: str, source: Strings, keys: Keys, cause: str) -> InputError:
+        """At the string's line if it came from a file, and otherwise at the setting."""
+        if source.strings:
+            line = self.files(Path(source.strings))[1][string]
+            return InputError(f"{source.strings}, line {line}: {cause}")
+        return self.error(keys, cause)
 
     def check_words(
         self, strings: StringSet, source: Strings, keys: Keys, lexicon: Lexicon
@@ -228,11 +242,9 @@ class _Builder:
         string, word = next((s, w) for s in strings.strings for w in s.split() if w in unknown)
         known = self.design.lexicon or "the training strings or 'novel_words'"
         cause = f"the word '{word}' is not in {known}. {suggest(word, lexicon.words)}"
-        if source.strings:
-            line = self.files(Path(source.strings))[1][string]
-            raise InputError(f"{source.strings}, line {line}: {cause}")
         slot = next((s for s, text in source.slots.items() if word in split_words(text)), None)
-        raise self.error((*keys, "slots", slot) if slot else (*keys, "patterns"), cause)
+        place = (*keys, "slots", slot) if slot else (*keys, "patterns")
+        raise self.string_error(string, source, place, cause)
 
 
 def _inherit(own: Strings, parent: Strings) -> Strings:

@@ -124,6 +124,11 @@ def _note_lines(document: Document, node: yaml.Node | None, at: Keys) -> None:
         document.lines[keys] = line
         if first:
             raise document.error(keys, f"this key is already on line {first}.")
+        rest = (
+            str(child.end_mark.buffer)[child.end_mark.pointer :][:200] if child.value == "" else ""
+        )
+        if re.match(r" +#( +#.*)? *[\r\n\0]", rest):
+            raise document.error(keys, 'YAML takes a bare # for a comment. Write it as "#".')
         if len(document.lines) > MAX_VALUES:
             raise InputError(f"{document.path}: over the limit of {MAX_VALUES:,} values.")
         _note_lines(document, child, keys)
@@ -132,7 +137,11 @@ def _note_lines(document: Document, node: yaml.Node | None, at: Keys) -> None:
 def _cause(model: type[BaseModel], fault: Any) -> str:
     if fault["type"] == "extra_forbidden":
         *parents, key = fault["loc"]
-        return f"there is no such key here. {suggest(str(key), _keys_at(model, parents))}"
+        fields = _model_at(model, parents).model_fields
+        for name, block in fields.items():
+            if isinstance(block.default, BaseModel) and key in type(block.default).model_fields:
+                return f"there is no such key here. The nearest is '{name}.{key}'."
+        return f"there is no such key here. {suggest(str(key), fields)}"
     if fault["type"] == "missing":
         return "this key is required."
     if fault["type"] in ("model_type", "dict_type"):
@@ -147,8 +156,8 @@ def _cause(model: type[BaseModel], fault: Any) -> str:
     return f"{message}, but is {shown}. {suggest(str(given), choices)}".strip()
 
 
-def _keys_at(model: type[BaseModel], keys: Sequence[str | int]) -> list[str]:
-    """The keys allowed in a block. Users' own names, such as a test set's, are stepped over."""
+def _model_at(model: type[BaseModel], keys: Sequence[str | int]) -> type[BaseModel]:
+    """The model of a block. Users' own names, such as a test set's, are stepped over."""
     named = False
     for key in keys:
         if named:
@@ -157,7 +166,7 @@ def _keys_at(model: type[BaseModel], keys: Sequence[str | int]) -> list[str]:
         annotation = model.model_fields[str(key)].annotation
         named = getattr(annotation, "__origin__", None) in (dict, list)
         model = next(_models_in(annotation), model)
-    return list(model.model_fields)
+    return model
 
 
 def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -28,6 +28,11 @@ def derive_variants(
         cause = f"{size:,} variants are over the limit of {MAX_VARIANTS:,}."
         raise document.error((*at, "multiverse"), cause)
     varied = list(dict.fromkeys(key for block in blocks for key in block))
+    for key in varied if isinstance(study, SequenceStudy) else ():
+        if all(
+            _lookup(own, key) is not None for own in values.get("conditions", {"": {}}).values()
+        ):
+            raise document.error((*at, "multiverse"), f"every condition sets {key} for itself.")
     # What only the study itself reports on is not read again for each variant.
     shared: dict[str, Any] = values | {"multiverse": [], "claims": None, "judgments": None}
     default = _choices(study, varied)

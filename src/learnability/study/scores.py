@@ -111,6 +111,12 @@ def _is_numeric(table: Table, column: str) -> bool:
     return 2 * sum(bool(re.match(r"[-+−]?[.,]?\d[\d.,eE+-]*%?$", c)) for c in cells) > len(cells)
 
 
+def _is_measure(table: Table, column: str) -> bool:
+    """Another score, such as a response time: numbers that seldom repeat make no factor."""
+    varied = 2 * len({row[column] for row in table.rows}) > len(table.rows)
+    return _is_numeric(table, column) and (varied or fold(column) in _SCORES)
+
+
 def _scores(table: Table, design: Design, others: list[str]) -> Scores:
     def who(row: Row) -> str:
         return table.text(row, design.subject) if design.subject else f"line {row.line}"
@@ -121,6 +127,7 @@ def _scores(table: Table, design: Design, others: list[str]) -> Scores:
     factors = [*design.between, *design.within]
     if not factors:
         factors = [c for c in others if len({row[c] for row, _, _ in known}) > 1]
+        factors = [c for c in factors if not _is_measure(table, c)]
         if wide:  # numbers that --score leaves out, such as ages, are no factor
             factors = [c for c in factors if not _is_numeric(table, c) or fold(c) in _GROUPS]
     if not 1 <= len(factors) + wide <= 2:

@@ -43,6 +43,8 @@ def split_words(text: str) -> list[str]:
             if not 0 <= int(last) - int(first) < MAX_WORDS:
                 raise ValueError(f"'{word}' should count upward, over at most {MAX_WORDS:,} words.")
             words += [f"{stem}{n:0{len(first)}}" for n in range(int(first), int(last) + 1)]
+        elif re.fullmatch(r"(\D+)\d+(\.{2,}|[-–…])\1\d+|.*\d\.\.+\D*\d+", word):
+            raise ValueError(f"is '{word}' meant as a range? Write one like x1..x9.")
         else:
             words.append(word)
     return words
@@ -75,6 +77,11 @@ def read_strings(path: Path) -> tuple[StringSet, dict[str, int]]:
     else:
         table = _lines_as_table(path)
     column, frequency = table.require("string"), table.find("frequency", "count", "freq", "n")
+    if frequency is None and len(table.columns) > 1:
+        others = ", ".join(name for name in table.columns if name != column)
+        raise table.error(
+            None, f"are there frequencies in '{others}'? Call that column 'frequency'."
+        )
     counted = any(row[frequency] for row in table.rows)
     lines: dict[str, int] = {}
     frames: dict[str, int] = {}
@@ -108,6 +115,14 @@ def _lines_as_table(path: Path) -> Table:
             table.rows.clear()  # a header, and any title above it
         elif string:
             table.rows.append(row)
+    shapes = {"".join("09"[w.isdecimal()] for w in row["string"].split()) for row in table.rows}
+    counted = any(row["frequency"] for row in table.rows)
+    if not counted and shapes and all(re.fullmatch("0+9", shape) for shape in shapes):
+        raise table.error(
+            table.rows[0],
+            "every line ends in a number. If it is a frequency, put a tab before it. "
+            "If it is a word, put a tab and 1 after it.",
+        )
     return table
 
 

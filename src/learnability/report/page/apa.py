@@ -26,7 +26,8 @@ def chi_square_sentences(tests: pd.DataFrame) -> list[str]:
         + (
             f"not defined. {row.note}"
             if pd.isna(row.p)
-            else f"χ²({row.df:g}) = {row.chi2:.2f}, {p_value(row.p)}."
+            else f"χ²({row.df:g}) = {row.chi2:.2f}, {p_value(row.p)}; permutation test over "
+            f"participants, {p_value(row.p_permutation)}."
         )
         for row in tests.itertuples()
     ]

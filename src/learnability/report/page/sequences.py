@@ -1,45 +1,42 @@
 """The section on a study of sequences."""
 
+from itertools import pairwise
+
 from learnability.report.page import apa
 from learnability.report.page.blocks import Block, Results, bullets, heading, paragraph
 from learnability.report.page.methods import SCORE_MEANINGS, sequence_methods
 from learnability.study.plan import SequenceStudy
 
-_SHAPES = {
-    "rise": "The curve rises at every step.",
-    "U": "The curve is U-shaped.",
-    "unresolved": "The curve is neither a clear rise at every step nor a clear U.",
-}
-
 
 def headline(study: SequenceStudy, results: Results) -> str:
     name, test = next(iter(study.conditions[0].tests.items()))
-    means = results.read("table1")
-    means = means[
-        (means["test"] == name) & (means["score"] == test.score) & (means["source"] == "simulated")
-    ]
-    scores = ", ".join(
-        f"{row.mean:.1f}% at {study.settings.factor} {row.condition}" for row in means.itertuples()
-    )
-    if len(study.conditions) == 1 and len(means):
-        scores = f"{means['mean'].iloc[0]:.1f}%"
+    means = results.read("table1").query("source == 'simulated'")
+    means = means[(means["test"] == name) & (means["score"] == test.score)]
+    scores = ", ".join(f"{mean:.1f}%" for mean in means["mean"]) or "nothing that is defined"
     text = (
         f"On the test set '{name}', by {SCORE_MEANINGS[test.score]}, the simulated networks "
-        f"score {scores or 'nothing that is defined'}."
+        f"score {scores}"
     )
+    if len(study.conditions) == 1:
+        return f"{text}."
+    names = list(means["condition"])
+    sentences = [f"{text} ({study.settings.factor}: {', '.join(names)})."]
+    pairs = results.read("pairwise")
+    steps = set(pairwise(names))
+    changes = [
+        f"{'falls' if row.low > 0 else 'rises' if row.high < 0 else 'shows no clear change'} "
+        f"from {row.a} to {row.b}"
+        for row in pairs[pairs["test"] == name].dropna(subset="low").itertuples()
+        if (row.a, row.b) in steps
+    ]
+    if changes:
+        sentences.append(f"By paired 95% intervals, the score {', and '.join(changes)}.")
     shapes = results.read("shape")
     shapes = shapes[(shapes["test"] == name) & (shapes["score"] == test.score)]
-    if (
-        len(study.conditions) > 2
-        and len({c.settings.training.epochs for c in study.conditions}) == 1
-        and len(shapes)
-    ):
-        last = shapes.iloc[-1]
-        first, final = study.conditions[0].name, study.conditions[-1].name
-        beats = "scores" if last["first_beats_last"] else "does not score"
-        text += f" {_SHAPES[last['shape']]} The first condition ({first}) {beats} reliably "
-        text += f"above the last ({final})."
-    return text
+    last = shapes[shapes["epoch"] == max(c.settings.training.epochs for c in study.conditions)]
+    if (last["shape"] == "U").any():
+        sentences.append("The curve is U-shaped.")
+    return " ".join(sentences)
 
 
 def findings(study: SequenceStudy, results: Results) -> list[Block]:
