@@ -63,10 +63,12 @@ def run_task(
         return Record(attributes, arrays)
 
     with Progress(task, work.total) as progress:
-        last_saved = time.monotonic()
+        last_saved, learning, clock = time.monotonic(), 0.0, time.process_time()
         for piece, (arrays, position) in enumerate(pieces(work, arrays, first)):  # noqa: B020
             if piece == 0:
                 compiled()
+            else:
+                learning += time.process_time() - clock
             stopping = bool(signals) and position < work.total
             due = time.monotonic() - last_saved >= checkpoint_seconds
             if stopping or due or position == work.total:
@@ -83,6 +85,7 @@ def run_task(
                     f"{position:,}",
                 )
                 return 128 + signals[0]
+            clock = time.process_time()
         write_record(task.result, record("result", task.key, work.result(arrays), work.total))
-    log.info("%s: done.", task.name)
+    log.info("%s: done, after %.2f s of CPU in the learner.", task.name, learning)
     return 0
