@@ -62,7 +62,7 @@ def test_odd_names_are_verbs(read):
         (f"{LONG}a,x,1,0\nA,y,1,0\n", "line 3: .* only in case"),
         (f"{LONG}a,x,1,0\nb,x,1,0\n", "at least two structures"),
         (f"{LONG}a,x,0,1\na,y,0,1\n", "nothing to learn"),
-        (f"{LONG}a\0,x,1,0\n", "line 2: .* control character"),
+        (f"{LONG}a\x1b,x,1,0\n", "line 2: .* control character"),
         (f"{LONG}Total,x,3,0\na,x,1,0\nb,x,2,0\nb,y,0,1\n", "line 2: 'Total' is the sum"),
         ("verb,structure,count,ungramatical\na,x,1,1\n", "meant to be 'ungrammatical'"),
         ("verb,structure,count,freq\na,x,1,1\n", "both 'count' and 'freq'"),

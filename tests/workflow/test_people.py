@@ -42,6 +42,9 @@ def write_strings(path):
     path.write_text("\n".join(lines))
 
 
+pytestmark = pytest.mark.xdist_group("people")
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("people")
