@@ -1,10 +1,10 @@
 """The cost of the workflow around the kernel. Each figure is a ratio within this one run.
 
-    python benchmarks/workflow.py [whole] [start] [scale] [plan]
-
+It runs the papers at full size, and takes about twenty minutes on two cores.
 CPU times are those of a process and all that it starts. `plan` gives wall times.
 """
 
+import argparse
 import csv
 import os
 import re
@@ -138,7 +138,14 @@ def plan(folder: Path) -> Iterator[Row]:
 PARTS = {part.__name__: part for part in (whole, start, scale, plan)}
 
 
-def main(names: list[str]) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default, all")
+    names = parser.parse_args().parts
+    if not PARTS.keys() >= set(names):
+        parser.error(f"the parts are {', '.join(PARTS)}")
+    header = ["case", "ours", "baseline", "unit", "ratio"]
+    print(*header, sep="\t")
     rows = {}
     if RESULTS.exists():
         rows = {row[0]: row for row in csv.reader(RESULTS.read_text().splitlines()[1:])}
@@ -154,9 +161,8 @@ def main(names: list[str]) -> None:
                 ]
                 print(*rows[case], sep="\t", flush=True)
     with RESULTS.open("w") as file:
-        header = ["case", "ours", "baseline", "unit", "ratio"]
         csv.writer(file, lineterminator="\n").writerows([header, *rows.values()])
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -18,6 +18,9 @@ cores: 1 # for each job, so that a group of jobs asks for one core and the sum o
 local-cores: 2
 set-resource-scopes: {runtime: local} # the cap is for each job, not for the sum of those running
 latency-wait: 60
+# Results are written whole and checked by key. Without this, a job that is cancelled just as it
+# ends would delete its finished result, which the next run has already counted on.
+keep-incomplete: true
 slurm-init-seconds-before-status-checks: 10
 # After an interruption, the workflow finds its own jobs by this name, and by their log folder.
 slurm-jobname-prefix: learnability

@@ -176,3 +176,14 @@ def test_snakemake_report_has_the_figures_with_their_captions(tmp_path, unbroken
         caption = (ROOT / f"workflow/report/{figure.stem}.rst").read_text()
         assert figure.name in page
         assert max(re.findall("[A-Za-z ]+", caption), key=len) in page
+
+
+def test_a_number_is_traced_back_to_its_networks(unbroken):
+    printed = learnability("verify", unbroken, "--trace", "results/frames/table1.csv").stdout
+    for line in (
+        "frames/scores_by_epoch.csv\n    score_networks at",
+        "few/seed-2.h5\n    learn at",
+    ):
+        assert line in printed
+    assert "chain-1.h5" not in printed
+    assert learnability("verify", unbroken, "--trace", "table1.csv").returncode == 2

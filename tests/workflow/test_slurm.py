@@ -5,6 +5,7 @@ Each test touches only its own jobs, so they can share the cluster.
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 
@@ -152,6 +153,21 @@ def test_ctrl_c_then_scancel_then_the_time_limit(tmp_path, unbroken):
     assert used == ["CANCELLED", "CANCELLED", "TIMEOUT", "COMPLETED"]
     assert "resumed at" in (folder / f"logs/{NETWORK}.log").read_text()
     assert_same_results(folder, unbroken, LEARNED[:1])
+
+
+def test_a_job_cancelled_just_as_it_ends_keeps_its_result(tmp_path, unbroken):
+    folder = new_project(tmp_path, unbroken)
+    arguments = TABLES[1], *edit_profile(folder)
+    with Run(folder, *arguments) as run:
+        (job,) = run.hold(CHAIN)
+        wrapper = next(p for p in job.parents() if "--target-jobs" in p.cmdline())
+        wrapper.suspend()  # Slurm wakes it when the next run cancels the job
+        run.kill()
+        run.release()
+        wait_for((folder / LEARNED[1]).exists)
+    shutil.rmtree(folder / ".snakemake/incomplete")  # as when the wrapper has got that far
+    assert "Cancelling Slurm jobs" in snakemake(folder, *arguments).stdout
+    assert_same_results(folder, unbroken, [LEARNED[1], TABLES[1]])
 
 
 def test_short_jobs_can_share_a_submission_and_long_scoring_is_queued(tmp_path, unbroken):

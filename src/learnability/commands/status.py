@@ -25,13 +25,15 @@ def main(argv: list[str]) -> int:
         raise InputError(f"{folder} is not a project: it has no config/config.yaml.")
     with chdir(folder):
         states = _states(_plan())
-        run = _run()
+        run, edited = _run(), _edited_since_run()
     width = max(map(len, states))
     for name, state in states.items():
         print(f"{name:<{width}}  {_described(state)}")
     counts: Counter[str] = Counter(state.name for state in states.values())
     names = ("done", "running", "interrupted", "waiting")
     print("\n" + ", ".join(f"{counts[name]:,} {name}" for name in names) + f". {run}")
+    if edited:
+        print("This is by the last run's settings. config/ has been edited since.")
     return 0
 
 
@@ -44,6 +46,13 @@ def _plan() -> "Plan":
         return Plan.from_json(PLAN.read_bytes())
     except (FileNotFoundError, ValueError):  # no run yet, or one by another release
         return make_plan()
+
+
+def _edited_since_run() -> bool:
+    from learnability.jobs.main import PLAN
+
+    newest = max(path.stat().st_mtime for path in Path("config").rglob("*") if path.is_file())
+    return PLAN.exists() and newest > PLAN.stat().st_mtime
 
 
 def _states(plan: "Plan") -> dict[str, "State"]:
@@ -79,4 +88,7 @@ def _run() -> str:
     alive = earlier[-1].alive() if earlier else False
     if alive is None:
         return f"A run was started from another machine at {earlier[-1].started}."
-    return f"A run is going on (process {earlier[-1].pid})." if alive else "No run is going on."
+    if alive:
+        return f"A run is going on (process {earlier[-1].pid})."
+    cut_off = bool(earlier) and not earlier[-1].ended
+    return "No run is going on." + " The last was cut off: type it again to go on." * cut_off

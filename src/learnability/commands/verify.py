@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from learnability.errors import InputError, suggest
-from learnability.storage.crate import METADATA, check_files
+from learnability.storage.crate import METADATA, check_files, read_jobs
 
 
 def main(argv: list[str]) -> int:
@@ -25,6 +25,11 @@ def main(argv: list[str]) -> int:
         "results/, folders, or quoted patterns such as '*/seed-1.h5'. By default, the first "
         "network (or chain) of each study",
     )
+    parser.add_argument(
+        "--trace",
+        metavar="FILE",
+        help="also list the jobs behind one file under results/, back to the networks and chains",
+    )
     arguments = parser.parse_args(argv)
     folder = arguments.folder
     if not (folder / METADATA).exists() and (folder / "results").is_dir():
@@ -39,11 +44,30 @@ def main(argv: list[str]) -> int:
         f"{len(check.sound):,} of {len(listed):,} files are as recorded; {len(check.changed):,} "
         f"changed, {len(check.missing):,} missing, {len(check.unlisted):,} unlisted."
     )
+    if arguments.trace:
+        _trace(folder, Path(arguments.trace).as_posix().removeprefix("results/"))
+    for name in sorted(set(chosen).difference(check.sound)):
+        print(f"{'skipped':<10} {name}: only a file that is as recorded can be recomputed")
     with tempfile.TemporaryDirectory(prefix="learnability-") as cache:
         if chosen:  # compiled afresh from the source, so that no cache has to be trusted
             os.environ["NUMBA_CACHE_DIR"] = cache
         same = [_recompute(folder, name) for name in chosen if name in check.sound]
     return int(bool(check.changed or check.missing) or not all(same))
+
+
+def _trace(folder: Path, name: str) -> None:
+    makers = read_jobs(folder)
+    if name not in makers:
+        raise InputError(f"--trace: no recorded job made '{name}'. {suggest(name, makers)}")
+    files = [name]
+    for file in files:  # it grows as inputs are found
+        job, made = makers[file], makers[file].details
+        commit = (made["git_commit"][:12] or "none") + " with local changes" * made["git_dirty"]
+        slurm = f", Slurm job {made['slurm_job_id']}" if made["slurm_job_id"] else ""
+        print(
+            f"{file}\n    {job.name.split()[0]} at {job.ended}, commit {commit}, {made['cpu']}{slurm}"
+        )
+        files += [source for source in job.inputs if source in makers and source not in files]
 
 
 def _choose(patterns: list[str], listed: list[str], folder: Path) -> list[str]:

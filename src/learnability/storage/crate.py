@@ -121,6 +121,20 @@ def listed_files(folder: Path) -> dict[str, str]:
     return files
 
 
+def read_jobs(folder: Path) -> dict[str, Action]:
+    """The job that made each file, in a crate that `listed_files` has accepted."""
+    makers = {}
+    for each in json.loads((folder / METADATA).read_bytes())["@graph"]:
+        if each["@id"].startswith("#job-"):
+            inputs, outputs = (
+                [unquote(file["@id"]) for file in each.get(side, [])]
+                for side in ("object", "result")
+            )
+            times, details = (each["startTime"], each["endTime"]), json.loads(each["description"])
+            makers |= dict.fromkeys(outputs, Action(each["name"], *times, inputs, outputs, details))
+    return makers
+
+
 def check_files(folder: Path) -> Check:
     files, check = listed_files(folder), Check()
     for name, known in files.items():
