@@ -64,9 +64,8 @@ def _trace(folder: Path, name: str) -> None:
         job, made = makers[file], makers[file].details
         commit = (made["git_commit"][:12] or "none") + " with local changes" * made["git_dirty"]
         slurm = f", Slurm job {made['slurm_job_id']}" if made["slurm_job_id"] else ""
-        print(
-            f"{file}\n    {job.name.split()[0]} at {job.ended}, commit {commit}, {made['cpu']}{slurm}"
-        )
+        print(file)
+        print(f"    {job.name.split()[0]} at {job.ended}, commit {commit}, {made['cpu']}{slurm}")
         files += [source for source in job.inputs if source in makers and source not in files]
 
 

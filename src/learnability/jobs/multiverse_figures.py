@@ -7,6 +7,7 @@ import pandas as pd
 from learnability.report import multiverse_figures as figures
 from learnability.report.style import save
 from learnability.storage.tidy import read_tidy
+from learnability.study.lexicon import UNTRAINED_UNITS
 from learnability.study.plan import SequenceStudy, Study, VerbStudy
 
 
@@ -22,17 +23,19 @@ def draw_sequence_readings(study: SequenceStudy, folder: Path) -> None:
         p.condition: p.mean for p in study.published if (p.learners, p.test) == ("networks", test)
     }
     choices, factor = _choices(study, folder), study.settings.factor
+    localist = any("localist" in each.choices.values() for each in study.readings)
+    note = f"{UNTRAINED_UNITS * localist} {study.note}".strip()
     save(
         figures.sequence_specifications(means, choices, theirs, factor),
         folder / "figures" / "specification_curve",
         f"Simulated networks, test set '{test}'. Bars are 95% intervals. The grey band is the "
-        f"default reading. {study.note}",
+        f"default reading. {note}",
     )
     save(
         figures.shape_map(shapes[shapes["test"] == test], published, choices, settings.score),
         folder / "figures" / "shape_map",
         f"Simulated networks, test set '{test}': the curve over {factor}, by paired 95% intervals, "
-        f"uncorrected for the many looks. Row 1 is the default reading. {study.note}",
+        f"uncorrected for the many looks. Row 1 is the default reading. {note}",
     )
 
 
@@ -40,8 +43,7 @@ def draw_verb_readings(study: VerbStudy, folder: Path) -> None:
     save(
         figures.verb_specifications(_read(folder / "multiverse.csv"), _choices(study, folder)),
         folder / "figures" / "specification_curve",
-        "Model results for cells that were never observed. The grey band is the default "
-        f"reading. {study.note}",
+        f"Model results. The grey band is the default reading. {study.note}",
     )
 
 

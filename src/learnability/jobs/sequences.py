@@ -13,6 +13,7 @@ from learnability.analysis.summaries import SCORES, item_choice, summarise
 from learnability.learners.transitions import conditional_probabilities
 from learnability.storage.tidy import read_tidy, write_tidy
 from learnability.study.conditions import Condition
+from learnability.study.lexicon import UNTRAINED_UNITS
 from learnability.study.plan import SequenceStudy
 
 DISTANCES = {1: "adjacent", 2: "non-adjacent"}
@@ -90,6 +91,5 @@ def _training(condition: Condition) -> dict[str, object]:
         "updates_per_epoch": condition.sweeps_per_epoch,
         "epochs": epochs,
         "updates": epochs * condition.sweeps_per_epoch,
-        "note": "Under localist coding a novel word has its own input unit, whose weights "
-        "never train." * untrained,
+        "note": UNTRAINED_UNITS * untrained,
     }

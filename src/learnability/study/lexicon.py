@@ -9,6 +9,9 @@ from learnability.study.counts import natural_order
 from learnability.study.tables import Row, Table, read_table
 
 MAX_WORDS = 10_000
+UNTRAINED_UNITS = (
+    "Under localist coding a novel word has its own input unit, whose weights never train."
+)
 
 
 @dataclass(frozen=True)

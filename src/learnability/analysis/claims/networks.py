@@ -70,7 +70,7 @@ def effect(claim: claims.Effect, evidence: Evidence) -> Finding:
     holds = row["p"] < claim.level
     return Finding(
         f"Λ = {row['wilks_lambda']:.3f}, F({row['df1']:g}, {row['df2']:g}) = {row['f']:.2f}, "
-        f"p = {row['p']:.2g}",
+        f"p = {row['p']:.3g}",
         REPRODUCED if holds else INCONCLUSIVE if row["p"] < 0.05 else NOT_REPRODUCED,
         f"Our p is {'' if holds else 'not '}below the printed level of {claim.level:g}.",
     )
