@@ -3,6 +3,7 @@
 import argparse
 import json
 import logging
+import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -52,6 +53,8 @@ def main() -> int:
 def _learn(job: argparse.Namespace) -> int:
     from learnability.jobs.learning.resume import run_task
 
+    # numba would spend a quarter of a second importing SciPy's BLAS, which no learner calls.
+    sys.modules["scipy"] = None  # type: ignore[assignment]
     run, problem = json.loads(RUN.read_bytes()), Problem.read(job.problem)
     with shared_cache(f"{problem.kind}-{problem.code[:16]}") as publish:
         task = Task(problem, job.folder, job.number)

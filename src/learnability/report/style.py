@@ -67,4 +67,4 @@ def save(figure: Figure, stem: Path, note: str = "") -> None:
     for kind, metadata in _METADATA.items():
         with replacing(stem.with_name(f"{stem.name}.{kind}")) as temporary:
             figure.savefig(temporary, format=kind, metadata=metadata)
-        figure.set_layout_engine("none")  # laid out once, for all three
+        figure.set_layout_engine(None)  # laid out once, for all three

@@ -59,7 +59,7 @@ def machine() -> dict[str, Any]:
     """The CPU, the Slurm job, and the versions of the libraries that this process has used."""
     from llvmlite.binding import get_host_cpu_name
 
-    loaded = (sys.modules[name] for name in _LIBRARIES if name in sys.modules)
+    loaded = (sys.modules[name] for name in _LIBRARIES if sys.modules.get(name))
     versions = {module.__name__: module.__version__ for module in loaded}
     return {
         "cpu": f"{platform.machine()} {get_host_cpu_name()}",
