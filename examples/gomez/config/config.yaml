@@ -16,7 +16,7 @@ studies:
       "24": {slots: {X: x1..x24}}
     network: {hidden: 30, weight_limit: 0.5}
     training:
-      epochs: 1000
+      epochs: 40 # with many more, every condition reaches 100%
       strings_per_epoch: 72 # the same amount of training in every condition
       order: reshuffled
     tests: # the first one leads the report
