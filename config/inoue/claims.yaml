@@ -11,9 +11,9 @@
    kind: spread, test: novel, condition: 2, sd: 11.18713, n: 12}
 - {claim: SD over networks at set size 24, place: Table 1, published: 21.9,
    kind: spread, test: novel, condition: 24, sd: 21.90796, n: 12}
-- {claim: Set size affects generalisation, place: Section 3, published: p < .001,
+- {claim: Set size affects generalisation at p < .001, place: Section 3, published: p < .001,
    kind: effect, test: novel, level: 0.001}
-- {claim: The size of that effect, place: Section 3, published: Λ = 0.085,
+- {claim: Wilks' lambda for set size, place: Section 3, published: Λ = 0.085,
    kind: wilks_lambda, test: novel, value: 0.085, df: 2, n: 12}
 - {claim: The F that goes with Wilks' lambda, place: Section 3, published: "F(2, 10) = 0.915",
    kind: wilks_f, wilks_lambda: 0.085, f: 0.915, df: [2, 10],
