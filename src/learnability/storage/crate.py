@@ -123,7 +123,7 @@ def listed_files(folder: Path) -> dict[str, str]:
 
 def read_jobs(folder: Path) -> dict[str, Action]:
     """The job that made each file, in a crate that `listed_files` has accepted."""
-    makers = {}
+    makers: dict[str, Action] = {}
     for each in json.loads((folder / METADATA).read_bytes())["@graph"]:
         if each["@id"].startswith("#job-"):
             inputs, outputs = (
