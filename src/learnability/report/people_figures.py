@@ -9,10 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from learnability.report.people_captions import FIGURES, TABLES
 from learnability.report.style import BLUE, COLOURS, GREY, INK, ORANGE, new_figure, series_styles
-
-__all__ = ["FIGURES", "TABLES"]
 
 SOURCES = {
     "collected": "Collected data.",
