@@ -1,4 +1,7 @@
-"""The caveats of a result: in a table's `note`, at a figure's foot, or as a warning."""
+"""Wording that every layer shares: counts, and the caveats of a result.
+
+A caveat goes in a table's `note`, at a figure's foot, or in a warning.
+"""
 
 import logging
 from typing import TYPE_CHECKING
@@ -21,6 +24,11 @@ def join_notes(*notes: str) -> str:
 def noted(table: "pd.DataFrame", before: str = "", after: str = "") -> "pd.DataFrame":
     """The table, with these joined to each row's own note."""
     return table.assign(note=[join_notes(before, own, after) for own in table["note"]])
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 verb" or "1,200 verbs"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def warn(study: str, *warnings: str) -> None:

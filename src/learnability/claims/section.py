@@ -6,8 +6,8 @@ import pandas as pd
 
 from learnability.claims.variants import Reading
 from learnability.claims.verdict import MISPRINT, VERDICTS
-from learnability.notes import join_notes
-from learnability.report.apa import counted, listed
+from learnability.notes import counted, join_notes
+from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, heading, paragraph, warnings
 from learnability.sequences.conditions import Condition
 

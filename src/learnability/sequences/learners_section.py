@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from learnability.report.apa import counted
+from learnability.notes import counted
 from learnability.report.blocks import Block, Results, heading, paragraph
 from learnability.sequences.methods import by_condition, means_caption
 from learnability.sequences.study import SequenceStudy

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from learnability.learners.heard import SETTLING_WORDS
-from learnability.report.apa import counted
+from learnability.notes import counted
 from learnability.sequences.conditions import Condition
 from learnability.sequences.strings import Phase
 from learnability.sequences.study import SequenceStudy

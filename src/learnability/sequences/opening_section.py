@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pandas as pd
 
-from learnability.notes import join_notes
-from learnability.report.apa import counted, listed
+from learnability.notes import counted, join_notes
+from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, paragraph
 from learnability.sequences.learner_tables import exposure
 from learnability.sequences.methods import scored_word

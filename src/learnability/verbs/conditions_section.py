@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from learnability.report.apa import counted, listed
+from learnability.notes import counted
+from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
 from learnability.verbs.section import novel_verbs
 from learnability.verbs.study import VerbComparison

@@ -1,9 +1,9 @@
 """The section on a study of verbs."""
 
 from learnability.learners.hbm import WARMUP
-from learnability.notes import join_notes
+from learnability.notes import counted, join_notes
 from learnability.report import apa
-from learnability.report.apa import counted, listed
+from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
 from learnability.verbs import MOST_LABELS
 from learnability.verbs.counts import Counts

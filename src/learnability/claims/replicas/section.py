@@ -2,7 +2,7 @@
 
 from learnability.claims.replicas.matching import ALL, LEVEL
 from learnability.claims.replicas.tables import materials_warning
-from learnability.report.apa import counted
+from learnability.notes import counted
 from learnability.report.blocks import Block, Results, heading, paragraph
 
 

@@ -10,6 +10,7 @@ from learnability.engine.storage.hdf5 import read_attributes
 from learnability.engine.storage.provenance import module_hash
 from learnability.engine.storage.receipts import read_receipt
 from learnability.errors import InputError
+from learnability.notes import counted
 
 _ASKED = "asked for again"
 MOST_LINES = 20
@@ -28,9 +29,7 @@ def explain(graph: Graph, tasks: Iterable[Task], jobs: Iterable[Job]) -> list[st
         for (_, what, why), count in counts.items():
             whole["All studies", what, why] += count
         counts = whole
-    return [
-        f"{study}: {n:,} {what}{'s' * (n > 1)}, {why}." for (study, what, why), n in counts.items()
-    ]
+    return [f"{study}: {counted(n, what)}, {why}." for (study, what, why), n in counts.items()]
 
 
 def of_task(graph: Graph, task: Task) -> str:
