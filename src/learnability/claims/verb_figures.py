@@ -57,9 +57,8 @@ def overview(verdicts: pd.DataFrame, counts: Counts, claims: list[Claim]) -> tup
 
 def _cells(verdicts: pd.DataFrame, counts: Counts) -> tuple[pd.DataFrame, str]:
     """Those that never occur come first, and then those of the commonest verbs."""
-    totals = dict(zip(counts.verbs, map(sum, counts.grammatical), strict=True))
     every = verdicts[["verb", "structure", "presented"]].drop_duplicates()
-    every = every.assign(rarity=-every["verb"].map(totals))
+    every = every.assign(rarity=-every["verb"].map(counts.verb_totals()))
     cells = every.sort_values(["presented", "rarity"], kind="stable").head(MOST_CELLS)
     note = "Lines are 95% intervals."
     if not cells["presented"].all():

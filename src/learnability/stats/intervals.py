@@ -2,10 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
+
+Z_95 = float(special.ndtri(0.975))
+"""About 1.96. A normal 95% interval reaches this many standard errors to each side."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Interval:
 
 
 def half_width(sd: ArrayLike, n: ArrayLike) -> np.ndarray:
-    """Of Student's interval for a mean."""
+    """Half the width of Student's interval for a mean."""
     size = np.asarray(n, dtype=float)
     with np.errstate(invalid="ignore", divide="ignore"):
         return special.stdtrit(size - 1, 0.975) * np.asarray(sd) / np.sqrt(size)
@@ -42,13 +46,16 @@ def mean_interval(values: ArrayLike) -> Interval:
     return Interval(mean, mean - half, mean + half)
 
 
+def welch_half_width(sd: tuple[Any, Any], n: tuple[Any, Any]) -> Any:
+    """Half the width of `welch_interval`. Each group's SD and n may be a number or an array."""
+    first, second = sd[0] ** 2 / n[0], sd[1] ** 2 / n[1]
+    df = (first + second) ** 2 / (first**2 / (n[0] - 1) + second**2 / (n[1] - 1))
+    return special.stdtrit(df, 0.975) * np.sqrt(first + second)
+
+
 def welch_interval(difference: float, sd: tuple[float, float], n: tuple[int, int]) -> Interval:
     """For a difference of two independent means (Welch, 1947)."""
-    first, second = sd[0] ** 2 / n[0], sd[1] ** 2 / n[1]
-    if not first + second:
-        return Interval(difference, difference, difference)
-    df = (first + second) ** 2 / (first**2 / (n[0] - 1) + second**2 / (n[1] - 1))
-    half = float(special.stdtrit(df, 0.975)) * math.sqrt(first + second)
+    half = float(welch_half_width(sd, n)) if any(sd) else 0.0
     return Interval(difference, difference - half, difference + half)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 from learnability.notes import counted
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
-from learnability.verbs.section import novel_verbs
+from learnability.verbs.section import convergence, novel_verbs
 from learnability.verbs.study import VerbComparison
 
 MOST_SENTENCES = 3
@@ -75,8 +75,7 @@ def methods(study: VerbComparison, results: Results) -> list[Block]:
 
 
 def diagnostics(study: VerbComparison, results: Results) -> list[Block]:
-    rows = results.read("posterior").query("parameter != 'theta'")
-    return [results.table("posterior", "Convergence", "R-hat should be under 1.01.", rows)]
+    return [convergence(results)]
 
 
 def _sentence(row: pd.Series) -> str:

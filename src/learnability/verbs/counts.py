@@ -43,6 +43,14 @@ class Counts:
     grammatical: list[list[int]]
     ungrammatical: list[list[int]]
 
+    def verb_totals(self) -> dict[str, int]:
+        """How many grammatical sentences each verb has."""
+        return dict(zip(self.verbs, map(sum, self.grammatical), strict=True))
+
+    def totals(self) -> tuple[int, int]:
+        """How many grammatical and ungrammatical sentences there are in all."""
+        return sum(map(sum, self.grammatical)), sum(map(sum, self.ungrammatical))
+
 
 def read_counts(source: "Path | pd.DataFrame") -> Counts:
     """Read a long or wide table. Names are sorted, so the order of the rows changes nothing."""
@@ -210,7 +218,7 @@ def _check_size(table: Table, verbs: int, structures: int) -> None:
 
 def _refuse_total_structure(table: Table, counts: Counts) -> None:
     """Under another name than a margin's, a sum has to be too exact for chance."""
-    heard = [sum(row) for row in counts.grammatical]
+    heard = list(counts.verb_totals().values())
     presented = [n + sum(row) for n, row in zip(heard, counts.ungrammatical, strict=True)]
     added = sum(sum(map(bool, row)) > 2 for row in counts.grammatical)
     for name, own in zip(counts.structures, zip(*counts.grammatical, strict=True), strict=True):
@@ -228,7 +236,7 @@ def _refuse_total_verb(table: Table, column: str, counts: Counts) -> None:
     any other name is refused only at the foot of three or more unlike rows.
     """
     sums = [sum(structure) for structure in zip(*counts.grammatical, strict=True)]
-    varied = len({sum(row) for row in counts.grammatical}) > 3
+    varied = len(set(counts.verb_totals().values())) > 3
     for verb, own in zip(counts.verbs, counts.grammatical, strict=True):
         if [2 * count for count in own] != sums:
             continue

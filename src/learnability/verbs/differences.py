@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
 from learnability.learners.streams import Stream, stream
 from learnability.verbs.novel import by_hbm
 from learnability.verbs.posterior_file import read_posterior, read_theta
@@ -49,12 +47,8 @@ def differences(files: Files, languages: list[Language], seed: int) -> pd.DataFr
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def path(language: Language, name: str) -> Path:
-    return RESULTS / language.folder / name
-
-
 def _draws(files: Files, language: Language, seed: int) -> dict[Quantity, _Draws]:
-    with files.open(path(language, "posterior.nc")) as file:
+    with files.open(language.path("posterior.nc")) as file:
         posterior = read_posterior(file)
         theta = np.concatenate(list(read_theta(file)), axis=2)
     structures, found = posterior.structures, {}
@@ -68,7 +62,7 @@ def _draws(files: Files, language: Language, seed: int) -> dict[Quantity, _Draws
         *posterior.beta.reshape(count, -1).T,
         *theta.reshape(count, -1).T,
     ]
-    summary = files.table(path(language, "posterior.csv"))
+    summary = files.table(language.path("posterior.csv"))
     for row, values in zip(summary.itertuples(), every, strict=True):
         found[row.parameter, row.verb, row.structure] = _Draws(row.mean, values)
     return found

@@ -23,7 +23,7 @@ def question(study: VerbStudy) -> str:
 
 def language(study: VerbStudy) -> str:
     counts, cells = study.counts, _cells(study.counts)
-    good, bad = (sum(map(sum, table)) for table in (counts.grammatical, counts.ungrammatical))
+    good, bad = counts.totals()
     verb, structure, most, _ = max(cells, key=lambda cell: cell[2])
     names = f" ({listed(counts.structures)})" if len(counts.structures) <= 4 else ""
     text = (
@@ -33,7 +33,7 @@ def language(study: VerbStudy) -> str:
         f"{f' and {bad:,} marked as ungrammatical' if bad else ''}. For example, “{verb}” is "
         f"grammatical in {structure} in {most:,} of them"
     )
-    totals = dict(zip(counts.verbs, map(sum, counts.grammatical), strict=True))
+    totals = counts.verb_totals()
     if unseen := [cell[:2] for cell in cells if not any(cell[2:])]:
         verb, structure = max(unseen, key=lambda cell: totals[cell[0]])
         text += f", while “{verb}” never occurs in {structure}"
@@ -128,16 +128,13 @@ def methods(study: VerbStudy, results: Results) -> list[Block]:
 
 
 def diagnostics(study: VerbStudy, results: Results) -> list[Block]:
-    posterior = results.read("posterior")
-    return [
-        results.figure("traces", "The chains", "Chains that have converged overlap."),
-        results.table(
-            "posterior",
-            "Convergence",
-            "R-hat should be under 1.01.",
-            posterior[posterior["parameter"] != "theta"],
-        ),
-    ]
+    traces = results.figure("traces", "The chains", "Chains that have converged overlap.")
+    return [traces, convergence(results)]
+
+
+def convergence(results: Results) -> Block:
+    rows = results.read("posterior").query("parameter != 'theta'")
+    return results.table("posterior", "Convergence", "R-hat should be under 1.01.", rows)
 
 
 def _cells(counts: Counts) -> list[tuple[str, str, int, int]]:
@@ -151,7 +148,7 @@ def _cells(counts: Counts) -> list[tuple[str, str, int, int]]:
 
 def _methods(study: VerbStudy) -> list[str]:
     counts, settings = study.counts, study.settings
-    good, bad = (sum(map(sum, table)) for table in (counts.grammatical, counts.ungrammatical))
+    good, bad = counts.totals()
     epsilon = (
         settings.hbm.epsilon or "the posterior mean of 1 / (n + α), for the commonest verb's n"
     )

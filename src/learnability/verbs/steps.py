@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS, Cohort
+from learnability.engine.learning.task import Cohort
 from learnability.engine.steps import Figure, step
 from learnability.notes import join_notes
 from learnability.verbs.counts import Counts
@@ -186,7 +186,7 @@ def teach_novel_verbs(
 def _of_each_condition(*names: str, novel: bool = False) -> Any:
     def paths(study: VerbComparison) -> list[Path]:
         languages = [each for each in study.languages if each.novel or not novel]
-        return [RESULTS / each.folder / name for each in languages for name in names]
+        return [each.path(name) for each in languages for name in names]
 
     return paths
 
@@ -200,10 +200,10 @@ def compare_languages(files: Files, languages: list[Language], mcmc: Mcmc) -> No
     """Stack the conditions' results, and give the posterior of each difference between them."""
     import pandas as pd
 
-    from learnability.verbs.differences import differences, path
+    from learnability.verbs.differences import differences
 
     for name in ("grammaticality.csv", "posterior.csv"):
-        tables = {each.name: files.table(path(each, name)) for each in languages}
+        tables = {each.name: files.table(each.path(name)) for each in languages}
         stacked = pd.concat(tables, names=["condition"]).reset_index("condition")
         files.write_table(name, stacked)
     note = join_notes(*stacked.loc[stacked["parameter"] == "alpha", "note"])
@@ -219,7 +219,7 @@ def gather_novel_verbs(files: Files, languages: list[Language]) -> None:
     """Stack what each condition expects of its novel verbs."""
     import pandas as pd
 
-    paths = [RESULTS / each.folder / "novel_verbs.csv" for each in languages if each.novel]
+    paths = [each.path("novel_verbs.csv") for each in languages if each.novel]
     files.write_table("novel_verbs.csv", pd.concat(map(files.table, paths)))
 
 

@@ -1,9 +1,10 @@
 """A study of verbs, with its counts read and its chains planned."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
-from learnability.engine.learning.task import Cohort, Cost, Recipe
+from learnability.engine.learning.task import RESULTS, Cohort, Cost, Recipe
 from learnability.engine.study import Study, shortened
 from learnability.errors import suggest
 from learnability.inputs.config import Document, Keys
@@ -48,6 +49,9 @@ class Language:
     name: str
     folder: str
     novel: dict[str, list[int]]
+
+    def path(self, name: str) -> Path:
+        return RESULTS / self.folder / name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,12 +6,11 @@ stand in for the paper. That calibrates the rules: they are strict, and true sib
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from learnability.claims.kinds import Claim, Mean, Spread, WilksLambda
 from learnability.claims.networks import SD_MARGIN
 from learnability.claims.verdict import MARGIN, Evidence
-from learnability.stats.intervals import lambda_interval, share_columns
+from learnability.stats.intervals import lambda_interval, share_columns, welch_half_width
 
 ALL = "All together"
 LEVEL = 0.05
@@ -43,21 +42,24 @@ def statistic(claim: Printed, evidence: Evidence | None) -> tuple[float, float, 
 
 
 def matches(claim: Printed, statistics: np.ndarray) -> np.ndarray:
-    """Whether each table matches each other, from a row of `statistic` for each."""
+    """A square matrix that says whether each table matches each other one on this statistic.
+
+    `statistics` has a row for each table: the three numbers that `statistic` gives.
+    """
     own, other = statistics.T[:, :, None], statistics.T[:, None, :]
-    difference = own[0] - other[0]
     if isinstance(claim, WilksLambda):  # the interval of the difference holds 0
-        above = difference <= np.hypot(own[0] - own[1], other[2] - other[0])
-        return above & above.T
+        (value, low, _), (other_value, _, other_high) = own, other
+        not_above = value - other_value <= np.hypot(value - low, other_high - other_value)
+        return not_above & not_above.T
+    (mean, sd, n), (other_mean, other_sd, other_n) = own, other
     if isinstance(claim, Spread):
-        return (own[1] <= SD_MARGIN * other[1]) & (other[1] <= SD_MARGIN * own[1])
+        return (sd <= SD_MARGIN * other_sd) & (other_sd <= SD_MARGIN * sd)
+    distance = np.abs(mean - other_mean)
     if claim.sd is None:
-        return np.abs(difference) <= MARGIN
-    first, second = own[1] ** 2 / own[2], other[1] ** 2 / other[2]
+        return distance <= MARGIN
     with np.errstate(invalid="ignore", divide="ignore"):  # Welch's interval holds 0
-        df = (first + second) ** 2 / (first**2 / (own[2] - 1) + second**2 / (other[2] - 1))
-        half = special.stdtrit(df, 0.975) * np.sqrt(first + second)
-    return (np.abs(difference) <= half) | (difference == 0)
+        half = welch_half_width((sd, other_sd), (n, other_n))
+    return (distance <= half) | (distance == 0)
 
 
 def calibrate(matched: dict[str, np.ndarray]) -> tuple[pd.DataFrame, dict[str, object]]:
