@@ -17,6 +17,7 @@ from learnability.verbs import posterior as analysis
 from learnability.verbs import posterior_file as storage
 from learnability.verbs.counts import Counts
 from learnability.verbs.gathering import write_gathered
+from learnability.verbs.posterior_figures import traces_figure
 from learnability.verbs.settings import VerbSettings
 from learnability.verbs.steps import judge_grammaticality
 
@@ -153,7 +154,7 @@ def test_too_little_sampling_gives_a_reason(tmp_path, chains, iterations, reason
     assert results.posterior["note"].str.count(reason).eq(1).all()
     assert results.posterior["mean"].notna().all()
     kept = results.kept
-    figure = verb_figures.traces_figure(results.posterior, kept.draws, kept.alpha, kept.beta)
+    figure = traces_figure(results.posterior, kept.draws, kept.alpha, kept.beta)
     assert ("R-hat undefined" in figure.axes[0].get_title("left")) == ("least" in reason)
 
 

@@ -1,4 +1,4 @@
-"""Specification curves (Simonsohn, Simmons & Nelson, 2020), and a map of the curve's shape."""
+"""Specification curves (Simonsohn, Simmons & Nelson, 2020): a result under every variant."""
 
 from itertools import product
 from pathlib import PurePosixPath
@@ -7,20 +7,14 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from learnability.claims.variants import Reading
 from learnability.report.labels import distinct, short
 from learnability.report.style import (
     BLUE,
     FAINT,
-    GREEN,
-    GREY,
     INK,
-    ORANGE,
-    PINK,
     RED,
-    SKY,
     new_figure,
     series_styles,
 )
@@ -28,29 +22,21 @@ from learnability.sequences.figures import SCORE_NAMES, error_bars
 
 MOST_CELLS = 4
 
-_SHAPES: dict[str, dict[str, Any]] = {
-    "rise": {"marker": "^", "color": BLUE, "s": 26},
-    "partial rise": {"marker": "2", "color": SKY, "s": 30, "linewidths": 1.2},
-    "fall": {"marker": "v", "color": RED, "s": 26},
-    "partial fall": {"marker": "1", "color": PINK, "s": 30, "linewidths": 1.2},
-    "U": {"marker": "D", "color": ORANGE, "s": 16},
-    "inverted U": {"marker": "P", "color": GREEN, "s": 26},
-    "unresolved": {"marker": ".", "color": "#aaaaaa", "s": 14},
-}
-_HATCH: dict[str, Any] = {"facecolor": "none", "edgecolor": "#cccccc", "hatch": "////", "lw": 0}
+HATCH: dict[str, Any] = {"facecolor": "none", "edgecolor": "#cccccc", "hatch": "////", "lw": 0}
 
 
-def marks(readings: list[Reading]) -> str:
-    """For a figure's foot."""
+def hatching_note(readings: list[Reading]) -> str:
+    """For a figure's foot, if any of it is hatched."""
     hatched = "Hatched readings are repeats, extensions or implausible, and are not counted."
     return hatched if any(each.left_out for each in readings) else ""
 
 
-def _left_out(readings: list[Reading]) -> list[int]:
+def uncounted(readings: list[Reading]) -> list[int]:
+    """The numbers of the variants that are not counted, and so are hatched."""
     return [number for number, each in enumerate(readings, start=1) if each.left_out]
 
 
-def _choices(readings: list[Reading]) -> pd.DataFrame:
+def choices_table(readings: list[Reading]) -> pd.DataFrame:
     """A row for each reading, numbered from 1, and a column for each setting that varies."""
     return pd.DataFrame([each.choices for each in readings], range(1, len(readings) + 1))
 
@@ -63,7 +49,9 @@ def sequence_specifications(
     last = means[means["condition"] == names[-1]].sort_values("mean", kind="stable")
     order = pd.MultiIndex.from_frame(last[["reading", "epoch"]])
     columns = (
-        _choices(readings).drop(columns="training.epochs", errors="ignore").loc[last["reading"]]
+        choices_table(readings)
+        .drop(columns="training.epochs", errors="ignore")
+        .loc[last["reading"]]
     )
     columns = columns.assign(epochs=[f"{epoch:,}" for epoch in last["epoch"]])
     default = (
@@ -71,7 +59,7 @@ def sequence_specifications(
         if 1 in columns.index
         else None
     )
-    figure, panels = _frame(len(names), columns, default, _left_out(readings))
+    figure, panels = _panels_over_grid(len(names), columns, default, uncounted(readings))
     labels = dict(zip(names, distinct(names, 18), strict=True))
     for axes, name, style in zip(panels, names[::-1], series_styles(len(names))[::-1], strict=True):
         own = means[means["condition"] == name].set_index(["reading", "epoch"]).reindex(order)
@@ -103,7 +91,9 @@ def sequence_specifications(
 def learner_specifications(means: pd.DataFrame, readings: list[Reading], factor: str) -> Figure:
     """A panel for each condition, and in it a point for each learner under each reading."""
     learners, conditions = list(means["learner"].unique()), means.groupby("condition", sort=False)
-    figure, panels = _frame(len(conditions), _choices(readings), 0, _left_out(readings))
+    figure, panels = _panels_over_grid(
+        len(conditions), choices_table(readings), 0, uncounted(readings)
+    )
     names = distinct(means["condition"].unique(), 18)
     for axes, name, (_, rows) in zip(panels, names, conditions, strict=True):
         keys: list[Any] = []
@@ -125,16 +115,18 @@ def verb_specifications(verdicts: pd.DataFrame, readings: list[Reading]) -> Figu
     unseen = verdicts[~verdicts["presented"]] if not verdicts["presented"].all() else verdicts
     cells = unseen[["verb", "structure"]].drop_duplicates().head(MOST_CELLS)
     groups = list(verdicts.merge(cells).groupby(["verb", "structure", "model"], sort=False))
-    figure, panels = _frame(len(groups), _choices(readings), 0, _left_out(readings))
+    figure, panels = _panels_over_grid(len(groups), choices_table(readings), 0, uncounted(readings))
     for axes, ((verb, structure, model), rows) in zip(panels, groups, strict=True):
         place = rows["reading"] - 1
         axes.scatter(place, rows["threshold"], marker="_", color=INK, s=60, label="threshold")
-        for passed, label, shape in (
-            (True, "grammatical", "rise"),
-            (False, "ungrammatical", "fall"),
+        for passed, label, marker, colour in (
+            (True, "grammatical", "^", BLUE),
+            (False, "ungrammatical", "v", RED),
         ):
             own = rows["grammatical"] == passed
-            axes.scatter(place[own], rows["estimate"][own], label=label, **_SHAPES[shape])
+            axes.scatter(
+                place[own], rows["estimate"][own], s=26, marker=marker, color=colour, label=label
+            )
         if model == "hbm":
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")
@@ -148,79 +140,13 @@ def verb_specifications(verdicts: pd.DataFrame, readings: list[Reading]) -> Figu
     return figure
 
 
-def shape_map(
-    shapes: pd.DataFrame, published: pd.DataFrame, readings: list[Reading], score: str
-) -> Figure:
-    """A row for each reading, and a column for each snapshot."""
-    scores = [s for s in dict.fromkeys([score, "two_choice"]) if (shapes["score"] == s).any()] or [
-        score
-    ]
-    choices, shapes = _choices(readings), shapes[shapes["epoch"] > 0]
-    epochs = sorted(shapes["epoch"].unique())
-    figure = new_figure(2.6 + 0.16 * len(choices), 8)
-    widths = [0.55 * len(choices.columns) + 0.3] + [2.4] * len(scores)
-    table, *panels = figure.subplots(1, len(scores) + 1, sharey=True, width_ratios=widths)
-    for column, key in enumerate(choices.columns):
-        labels = distinct(map(_value, choices[key]), 11)
-        for (reading, value), label in zip(choices[key].items(), labels, strict=True):
-            changed = value != choices[key].iloc[0]
-            table.text(
-                column,
-                reading,
-                label,
-                size=6,
-                ha="center",
-                va="center",
-                color=INK if changed else GREY,
-                weight="bold" if changed else "normal",
-            )
-    table.set_xticks(range(len(choices.columns)), choices.columns, rotation=90, size=7)
-    table.set_yticks(choices.index, map(str, choices.index), size=6)
-    table.set(
-        xlim=(-0.6, len(choices.columns) - 0.4), ylim=(len(choices) + 0.7, 0.3), ylabel="Reading"
-    )
-    for axes, name in zip(panels, scores, strict=True):
-        own = shapes[shapes["score"] == name]
-        for shape, look in _SHAPES.items():
-            rows = own[own["full_shape"] == shape]
-            axes.scatter(
-                rows["epoch"].map(epochs.index), rows["reading"], **{"linewidths": 0} | look
-            )
-        boxed = (
-            published[published["compatible"].astype(bool) & (published["epoch"] > 0)]
-            if name == score
-            else published[:0]
-        )
-        for rows, marker in ((own[own["first_beats_last"].astype(bool)], "o"), (boxed, "s")):
-            axes.scatter(
-                rows["epoch"].map(epochs.index),
-                rows["reading"],
-                s=52,
-                marker=marker,
-                facecolors="none",
-                edgecolors=INK,
-                linewidths=0.5,
-            )
-        axes.set_xticks(range(len(epochs)), [f"{epoch:,}" for epoch in epochs], rotation=90, size=7)
-        axes.set(xlabel="Epoch", title=SCORE_NAMES[name])
-        axes.tick_params(left=False)
-    for axes, reading in product(figure.axes, _left_out(readings)):
-        axes.axhspan(reading - 0.5, reading + 0.5, zorder=0, **_HATCH)
-    keys = {
-        name: _key(str(look["marker"]), str(look["color"]), str(look["color"]))
-        for name, look in _SHAPES.items()
-    }
-    keys["first condition beats last"] = _key("o", INK, "none")
-    if len(published):
-        keys["compatible with published\n(allowing for seeds alone)"] = _key("s", INK, "none")
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=5, handletextpad=0.1)
-    return figure
-
-
-def _frame(
+def _panels_over_grid(
     panels: int, columns: pd.DataFrame, default: int | None, left_out: list[int]
 ) -> tuple[Figure, list[Axes]]:
-    """Panels for the estimates, above a grid that shows each column's choices."""
+    """Panels for the estimates, above a grid that shows each column's choices.
+
+    `default` is the place of the column to shade. `left_out` numbers the variants to hatch.
+    """
     rows = [
         (key, value) for key in columns for value in columns[key].sort_index(kind="stable").unique()
     ]
@@ -235,20 +161,19 @@ def _frame(
             chosen, [place] * len(chosen), marker="s", s=7, color=INK, linewidths=0, zorder=3
         )
     grid.set_yticks(
-        range(len(rows)), distinct((f"{key}: {_value(value)}" for key, value in rows), 50), size=7
+        range(len(rows)),
+        distinct((f"{key}: {without_folder(value)}" for key, value in rows), 50),
+        size=7,
     )
     grid.set(ylim=(len(rows) - 0.5, -0.5), xlim=(-1, len(columns)), xticks=[], xlabel="Readings")
     for axes, place in product(figure.axes, columns.index.isin(left_out).nonzero()[0]):
-        axes.axvspan(place - 0.5, place + 0.5, zorder=1, **_HATCH)
+        axes.axvspan(place - 0.5, place + 0.5, zorder=1, **HATCH)
     if default is not None:
         for axes in figure.axes:
             axes.axvspan(default - 0.5, default + 0.5, color=FAINT, linewidth=0, zorder=1)
     return figure, above
 
 
-def _key(marker: str, edge: str, fill: str) -> Line2D:
-    return Line2D([], [], marker=marker, color=edge, markerfacecolor=fill, linewidth=0)
-
-
-def _value(value: str) -> str:
+def without_folder(value: str) -> str:
+    """A setting's value as a label: "config/words.csv" becomes "words.csv"."""
     return PurePosixPath(value).name or value

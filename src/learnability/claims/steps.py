@@ -147,6 +147,7 @@ def draw_sequence_readings(
 ) -> None:
     """Draw the specification curve, and the map of the curve's shape."""
     from learnability.claims import figures
+    from learnability.claims.shape_map import shape_map
     from learnability.report.style import save
     from learnability.sequences.lexicon import UNTRAINED_UNITS
 
@@ -158,7 +159,7 @@ def draw_sequence_readings(
     shown = curves["judged"] & (curves["test"] == test) & (curves["score"] == settings.score)
     theirs = {p.condition: p.mean for p in published if (p.learners, p.test) == ("networks", test)}
     localist = any("localist" in reading.choices.values() for reading in readings)
-    notes = figures.marks(readings), UNTRAINED_UNITS if localist else "", note
+    notes = figures.hatching_note(readings), UNTRAINED_UNITS if localist else "", note
     save(
         files,
         "specification_curve",
@@ -170,7 +171,7 @@ def draw_sequence_readings(
     save(
         files,
         "shape_map",
-        figures.shape_map(shapes[shapes["test"] == test], compatible, readings, settings.score),
+        shape_map(shapes[shapes["test"] == test], compatible, readings, settings.score),
         f"Simulated networks, test set '{test}': the curve over {factor}, by paired 95% intervals, "
         "uncorrected for the many looks. Row 1 is the default reading.",
         *notes,
@@ -203,7 +204,7 @@ def gather_learner_readings(files: Files, readings: list[Reading], factor: str, 
         figures.learner_specifications(shown, readings, factor),
         f"Simulated learners, test set '{test}'. Any bars are 95% intervals. The grey band is the "
         "default reading.",
-        figures.marks(readings),
+        figures.hatching_note(readings),
         note,
     )
 
@@ -243,4 +244,4 @@ def draw_verb_readings(files: Files, readings: list[Reading], note: str) -> None
     verdicts = files.table("multiverse.csv").astype({"reading": int})
     figure = figures.verb_specifications(verdicts, readings)
     label = "Model results. The grey band is the default reading."
-    save(files, "specification_curve", figure, label, figures.marks(readings), note)
+    save(files, "specification_curve", figure, label, figures.hatching_note(readings), note)

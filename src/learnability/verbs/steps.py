@@ -127,7 +127,7 @@ def judge_grammaticality(
 def draw_verbs(files: Files, note: str) -> None:
     """Draw the models' verdicts, their dependence on epsilon, the posterior and the chains."""
     from learnability.report.style import save
-    from learnability.verbs import figures
+    from learnability.verbs import figures, posterior_figures
     from learnability.verbs.posterior_file import read_posterior
 
     with files.open("posterior.nc") as file:
@@ -136,11 +136,13 @@ def draw_verbs(files: Files, note: str) -> None:
         files.table(f"{name}.csv") for name in ("posterior", "grammaticality", "epsilon")
     )
     caveats = join_notes(note, str(posterior.attributes["warning"]))
-    traces = figures.traces_figure(summary, posterior.draws, posterior.alpha, posterior.beta)
+    traces = posterior_figures.traces_figure(
+        summary, posterior.draws, posterior.alpha, posterior.beta
+    )
     for name, figure, own in (
         ("grammaticality", figures.grammaticality_figure(verdicts), verdicts["note"][0]),
         ("epsilon", figures.epsilon_figure(epsilon), epsilon["note"][0]),
-        ("posterior", figures.posterior_figure(summary, posterior.alpha), caveats),
+        ("posterior", posterior_figures.posterior_figure(summary, posterior.alpha), caveats),
         ("traces", traces, caveats),
     ):
         save(files, name, figure, "Model results.", own)
