@@ -26,7 +26,7 @@ def test_an_empty_margin_or_one_group_has_no_chi_square():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_permutation_p_is_the_share_of_all_deals(seed):
+def test_the_permutation_p_is_the_share_of_all_permutations(seed):
     random = np.random.default_rng(seed)
     scores, size = random.integers(0, 5, 10), random.integers(1, 10)
 

@@ -22,12 +22,11 @@ def wilks_f(claim: claims.WilksF, evidence: Evidence) -> Finding:
 
 def chi_square(claim: claims.ChiSquare, evidence: Evidence) -> Finding:
     verb, structure = claim.cell
-    row = evidence.rows("chi_square", verb=verb, structure=structure, source="reconstructed").iloc[
-        0
-    ]
+    rows = evidence.rows("chi_square", verb=verb, structure=structure, source="reconstructed")
+    chi2 = rows["chi2"].iloc[0]
     return Finding(
-        f"χ² = {row['chi2']:.3f}",
-        _verdict(claim.chi2, row["chi2"]),
+        f"χ² = {chi2:.3f}",
+        _verdict(claim.chi2, chi2),
         "From counts reconstructed from the printed percentages. No data were re-analysed.",
     )
 
@@ -51,7 +50,7 @@ def total(claim: claims.Total, evidence: Evidence) -> Finding:
 
 
 def _unrounded(printed: str) -> tuple[float, float]:
-    """The range of numbers that round to a printed one."""
+    """The range of numbers that round to a printed one: "4.16" gives 4.155 to 4.165."""
     half = 0.5 * 10.0 ** -len(printed.partition(".")[2])
     return float(printed) - half, float(printed) + half
 

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.report.labels import distinct, short
 from learnability.report.style import (
     BLUE,
@@ -25,31 +25,31 @@ MOST_CELLS = 4
 HATCH: dict[str, Any] = {"facecolor": "none", "edgecolor": "#cccccc", "hatch": "////", "lw": 0}
 
 
-def hatching_note(readings: list[Reading]) -> str:
+def hatching_note(variants: list[Variant]) -> str:
     """For a figure's foot, if any of it is hatched."""
     hatched = "Hatched readings are repeats, extensions or implausible, and are not counted."
-    return hatched if any(each.left_out for each in readings) else ""
+    return hatched if any(each.left_out for each in variants) else ""
 
 
-def uncounted(readings: list[Reading]) -> list[int]:
+def uncounted(variants: list[Variant]) -> list[int]:
     """The numbers of the variants that are not counted, and so are hatched."""
-    return [number for number, each in enumerate(readings, start=1) if each.left_out]
+    return [number for number, each in enumerate(variants, start=1) if each.left_out]
 
 
-def choices_table(readings: list[Reading]) -> pd.DataFrame:
+def choices_table(variants: list[Variant]) -> pd.DataFrame:
     """A row for each reading, numbered from 1, and a column for each setting that varies."""
-    return pd.DataFrame([each.choices for each in readings], range(1, len(readings) + 1))
+    return pd.DataFrame([each.choices for each in variants], range(1, len(variants) + 1))
 
 
 def sequence_specifications(
-    means: pd.DataFrame, readings: list[Reading], published: dict[str, float], factor: str
+    means: pd.DataFrame, variants: list[Variant], published: dict[str, float], factor: str
 ) -> Figure:
     """A column for each reading and length, in order of the last condition's mean."""
     names = list(means["condition"].unique())
     last = means[means["condition"] == names[-1]].sort_values("mean", kind="stable")
     order = pd.MultiIndex.from_frame(last[["reading", "epoch"]])
     columns = (
-        choices_table(readings)
+        choices_table(variants)
         .drop(columns="training.epochs", errors="ignore")
         .loc[last["reading"]]
     )
@@ -59,7 +59,7 @@ def sequence_specifications(
         if 1 in columns.index
         else None
     )
-    figure, panels = _panels_over_grid(len(names), columns, default, uncounted(readings))
+    figure, panels = _panels_over_grid(len(names), columns, default, uncounted(variants))
     labels = dict(zip(names, distinct(names, 18), strict=True))
     for axes, name, style in zip(panels, names[::-1], series_styles(len(names))[::-1], strict=True):
         own = means[means["condition"] == name].set_index(["reading", "epoch"]).reindex(order)
@@ -88,11 +88,11 @@ def sequence_specifications(
     return figure
 
 
-def learner_specifications(means: pd.DataFrame, readings: list[Reading], factor: str) -> Figure:
+def learner_specifications(means: pd.DataFrame, variants: list[Variant], factor: str) -> Figure:
     """A panel for each condition, and in it a point for each learner under each reading."""
     learners, conditions = list(means["learner"].unique()), means.groupby("condition", sort=False)
     figure, panels = _panels_over_grid(
-        len(conditions), choices_table(readings), 0, uncounted(readings)
+        len(conditions), choices_table(variants), 0, uncounted(variants)
     )
     names = distinct(means["condition"].unique(), 18)
     for axes, name, (_, rows) in zip(panels, names, conditions, strict=True):
@@ -110,12 +110,12 @@ def learner_specifications(means: pd.DataFrame, readings: list[Reading], factor:
     return figure
 
 
-def verb_specifications(verdicts: pd.DataFrame, readings: list[Reading]) -> Figure:
+def verb_specifications(verdicts: pd.DataFrame, variants: list[Variant]) -> Figure:
     """Each model's estimate and threshold in each reading, for the first unobserved cells."""
     unseen = verdicts[~verdicts["presented"]] if not verdicts["presented"].all() else verdicts
     cells = unseen[["verb", "structure"]].drop_duplicates().head(MOST_CELLS)
     groups = list(verdicts.merge(cells).groupby(["verb", "structure", "model"], sort=False))
-    figure, panels = _panels_over_grid(len(groups), choices_table(readings), 0, uncounted(readings))
+    figure, panels = _panels_over_grid(len(groups), choices_table(variants), 0, uncounted(variants))
     for axes, ((verb, structure, model), rows) in zip(panels, groups, strict=True):
         place = rows["reading"] - 1
         axes.scatter(place, rows["threshold"], marker="_", color=INK, s=60, label="threshold")

@@ -7,7 +7,7 @@ import pandas as pd
 from learnability.claims.judge import SIMULATED, judge_all
 from learnability.claims.kinds import Claim, Effect, Pair, WilksLambda
 from learnability.claims.multiverse import FAILS, claim_shares, numbered
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.claims.verdict import NOT_REPRODUCED, Evidence
 from learnability.engine.files import Files
 from learnability.learners.srn.learner import nearest_epoch
@@ -15,26 +15,27 @@ from learnability.sequences.conditions import Condition
 from learnability.stats.anova import compare_conditions
 
 Judged = tuple[dict[str, object], Evidence]
+"""Labels, such as {"reading": 3, "epoch": 500}, and the results to judge the claims by there."""
 
 
-def stacked(files: Files, readings: list[Reading], name: str) -> pd.DataFrame:
-    return numbered([files.table(reading.table(name)) for reading in readings])
+def stacked(files: Files, variants: list[Variant], name: str) -> pd.DataFrame:
+    return numbered([files.table(variant.table(name)) for variant in variants])
 
 
-def counted(table: pd.DataFrame, readings: list[Reading]) -> pd.DataFrame:
-    """With a column that says whether each row's reading is distinct and plausible."""
-    flags = [not readings[number - 1].left_out for number in table["reading"]]
+def mark_counted(table: pd.DataFrame, variants: list[Variant]) -> pd.DataFrame:
+    """Add the column `counted`: whether the row's variant is distinct and plausible."""
+    flags = [not variants[number - 1].left_out for number in table["reading"]]
     return table.assign(counted=pd.Series(flags, table.index, bool))
 
 
 def network_evidence(
-    files: Files, readings: list[Reading], first: Condition, claims: list[Claim]
+    files: Files, variants: list[Variant], first: Condition, claims: list[Claim]
 ) -> Iterator[Judged]:
     """Claims are judged after training, and at each length that `snapshot_sweeps` names."""
     sweeps = first.settings.training.snapshot_sweeps
     asked = {nearest_epoch(count, first.sweeps_per_epoch) for count in sweeps}
-    for number, reading in enumerate(readings, start=1):
-        by_epoch, final = (files.table(reading.table(n)) for n in ("scores_by_epoch", "scores"))
+    for number, variant in enumerate(variants, start=1):
+        by_epoch, final = (files.table(variant.table(n)) for n in ("scores_by_epoch", "scores"))
         names = list(final["condition"].unique())
         stops = {epoch: by_epoch[by_epoch["epoch"] == epoch] for epoch in sorted(asked)}
         for epoch, scores in (stops | {final["epoch"].max(): final}).items():
@@ -43,21 +44,21 @@ def network_evidence(
 
 
 def evidence_from(scores: pd.DataFrame, conditions: list[str], claims: list[Claim]) -> Evidence:
-    """With the tests of conditions that the claims need, and no others."""
+    """The scores, with an ANOVA and t tests for just those test sets whose claims need them."""
     tested = {claim.test for claim in claims if isinstance(claim, Effect | WilksLambda | Pair)}
     anova, pairwise = compare_conditions(scores[scores["test"].isin(tested)], conditions)
     return Evidence({"scores": scores, "anova": anova, "pairwise": pairwise}, conditions)
 
 
 def write_verdicts(
-    files: Files, readings: list[Reading], claims: list[Claim], judged: list[Judged], note: str
+    files: Files, variants: list[Variant], claims: list[Claim], judged: list[Judged], note: str
 ) -> None:
     claims = [claim for claim in claims if claim.kind in SIMULATED]
     tables = [judge_all(claims, evidence).assign(**labels) for labels, evidence in judged]
     columns = [*judged[0][0], "claim", "replicated", "verdict"]
     verdicts = pd.concat(tables, ignore_index=True)[columns]
     verdicts["verdict"] = verdicts["verdict"].replace(NOT_REPRODUCED, FAILS)
-    verdicts = counted(verdicts.assign(note=note), readings)
+    verdicts = mark_counted(verdicts.assign(note=note), variants)
     files.write_table("multiverse_verdicts.csv", verdicts)
     shares = claim_shares(verdicts[verdicts["counted"]])
     files.write_table("multiverse_claims.csv", shares.assign(note=note))

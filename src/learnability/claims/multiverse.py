@@ -7,7 +7,7 @@ from learnability.sequences.published import PublishedMean
 from learnability.stats.intervals import welch_interval
 
 FAILS = "not reproduced"
-"""Under a reading that need not be the default one."""
+"""NOT_REPRODUCED speaks of the default reading. This takes its place under any reading."""
 
 
 def numbered(tables: list[pd.DataFrame]) -> pd.DataFrame:

@@ -119,7 +119,7 @@ def shape(claim: claims.Shape, evidence: Evidence) -> Finding:
     names = evidence.conditions
     if len(names) < (2 if claim.kind == "rise" else 3):
         raise NoEvidenceError("This run has too few conditions to show a shape.")
-    _scores(evidence, claim.test, names[0])
+    _scores(evidence, claim.test, names[0])  # raises if there are too few networks
     wide = by_seed(evidence.rows("scores", test=claim.test), names).to_numpy(float)
     replicated = ", ".join(f"{value:.1f}%" for value in wide.mean(axis=0))
     if claim.kind == "rise":
@@ -142,7 +142,11 @@ def _wilks(evidence: Evidence, test: str) -> pd.Series:
 
 
 def _no_dip(left: Interval, right: Interval) -> str:
-    """A dip needs both ends above the middle. One end that is not, by the margin, rules it out."""
+    """`left` and `right` are the first and the last condition, each minus a middle one.
+
+    There is a dip if both are clearly above 0. There is none if either could be 0 or less, and is
+    at most the margin.
+    """
     if left.low > 0 and right.low > 0:
         return NOT_REPRODUCED
     ruled_out = any(side.low <= 0 and side.high <= MARGIN for side in (left, right))
@@ -150,6 +154,7 @@ def _no_dip(left: Interval, right: Interval) -> str:
 
 
 def _equivalence(interval: Interval, same: float, low: float, high: float) -> str:
+    """`same` is the value that means no difference, and `low` to `high` is the margin around it."""
     if interval.within(low, high):
         return REPRODUCED
     return INCONCLUSIVE if interval.holds(same) else NOT_REPRODUCED

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.claims.verdict import MISPRINT, VERDICTS
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
@@ -26,7 +26,7 @@ _CRITERIA = (
 
 
 def tally(judged: pd.DataFrame) -> str:
-    """Only counts: out of its table, a claim's own words would read as a finding."""
+    """How many claims got each verdict. None is quoted, lest it be read as a finding of ours."""
     counts = judged["verdict"].value_counts()
     parts = [
         counted(counts[verdict], verdict) if verdict == MISPRINT else f"{counts[verdict]} {verdict}"
@@ -37,7 +37,7 @@ def tally(judged: pd.DataFrame) -> str:
 
 
 def verdicts(judged: pd.DataFrame, replicas: dict[str, str], note: str) -> list[Block]:
-    """`replicas` has the share in which each claim holds, and `note` is the study's."""
+    """`replicas` says how many replicas reproduce each claim. `note` is set for a shortened run."""
     if judged.empty:
         return []
     rows = [
@@ -59,14 +59,14 @@ def verdicts(judged: pd.DataFrame, replicas: dict[str, str], note: str) -> list[
     ]
 
 
-def findings(readings: list[Reading], results: Results, conditions: list[Condition]) -> list[Block]:
+def findings(variants: list[Variant], results: Results, conditions: list[Condition]) -> list[Block]:
     if not results.has("multiverse_readings.csv"):
         return []
-    keys, with_networks = tuple(readings[0].choices), results.has("figures/shape_map.png")
+    keys, with_networks = tuple(variants[0].choices), results.has("figures/shape_map.png")
     table = results.read("multiverse_readings", keys).drop(columns="folder")
     kept = int(table["counted"].sum())
     others = (
-        f"With those that are not counted, {len(readings):,} were run. The figures hatch the ones "
+        f"With those that are not counted, {len(variants):,} were run. The figures hatch the ones "
         "left out, and the last table gives the reasons."
     )
     blocks = [
@@ -76,7 +76,7 @@ def findings(readings: list[Reading], results: Results, conditions: list[Conditi
                 "A reading is one way to settle the choices that the study leaves open, which "
                 f"here are in {listed(keys)}. Reading 1 is the default. The tallies count "
                 f"{counted(kept, 'distinct, plausible reading')}.",
-                others if kept < len(readings) else "",
+                others if kept < len(variants) else "",
                 "Readings are not equally likely, nor independent, so a share of them is no "
                 "probability.",
             )

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from learnability.claims.figures import HATCH, choices_table, uncounted, without_folder
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.report.labels import distinct
 from learnability.report.style import (
     BLUE,
@@ -35,23 +35,23 @@ _SHAPES: dict[str, dict[str, Any]] = {
 
 
 def shape_map(
-    shapes: pd.DataFrame, published: pd.DataFrame, readings: list[Reading], score: str
+    shapes: pd.DataFrame, published: pd.DataFrame, variants: list[Variant], score: str
 ) -> Figure:
     """A row for each reading, and a column for each snapshot."""
     scores = [s for s in dict.fromkeys([score, "two_choice"]) if (shapes["score"] == s).any()]
     scores = scores or [score]
-    choices, shapes = choices_table(readings), shapes[shapes["epoch"] > 0]
+    choices, shapes = choices_table(variants), shapes[shapes["epoch"] > 0]
     epochs = sorted(shapes["epoch"].unique())
     figure = new_figure(2.6 + 0.16 * len(choices), 8)
     widths = [0.55 * len(choices.columns) + 0.3] + [2.4] * len(scores)
     table, *panels = figure.subplots(1, len(scores) + 1, sharey=True, width_ratios=widths)
     for column, key in enumerate(choices.columns):
         labels = distinct(map(without_folder, choices[key]), 11)
-        for (reading, value), label in zip(choices[key].items(), labels, strict=True):
+        for (number, value), label in zip(choices[key].items(), labels, strict=True):
             changed = value != choices[key].iloc[0]
             table.text(
                 column,
-                reading,
+                number,
                 label,
                 size=6,
                 ha="center",
@@ -89,8 +89,8 @@ def shape_map(
         axes.set_xticks(range(len(epochs)), [f"{epoch:,}" for epoch in epochs], rotation=90, size=7)
         axes.set(xlabel="Epoch", title=SCORE_NAMES[name])
         axes.tick_params(left=False)
-    for axes, reading in product(figure.axes, uncounted(readings)):
-        axes.axhspan(reading - 0.5, reading + 0.5, zorder=0, **HATCH)
+    for axes, number in product(figure.axes, uncounted(variants)):
+        axes.axhspan(number - 0.5, number + 0.5, zorder=0, **HATCH)
     keys = {
         name: _key(str(look["marker"]), str(look["color"]), str(look["color"]))
         for name, look in _SHAPES.items()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.claims.kinds import Claim
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.engine.files import Files
 from learnability.engine.learning.task import RESULTS
 from learnability.engine.steps import Figure, step
@@ -80,7 +80,7 @@ def draw_verb_overview(files: Files, counts: Counts, claims: list[Claim], note: 
 
 
 @step(outputs=["multiverse_readings.csv"], when=lambda study: study.readings, target="multiverse")
-def list_readings(files: Files, readings: list[Reading]) -> None:
+def list_readings(files: Files, readings: list[Variant]) -> None:
     """Number the readings from 1, which is the study itself, and give each one's choices."""
     import pandas as pd
 
@@ -100,7 +100,7 @@ def list_readings(files: Files, readings: list[Reading]) -> None:
 )
 def gather_sequence_readings(
     files: Files,
-    readings: list[Reading],
+    readings: list[Variant],
     conditions: list[Condition],
     claims: list[Claim],
     published: list[PublishedMean],
@@ -117,9 +117,9 @@ def gather_sequence_readings(
     curves["judged"] = [s in stops for s in zip(curves["reading"], curves["epoch"], strict=True)]
     files.write_table("multiverse.csv", curves)
     shapes = gathering.stacked(files, readings, "shape")
-    files.write_table("multiverse_shapes.csv", gathering.counted(shapes, readings))
+    files.write_table("multiverse_shapes.csv", gathering.mark_counted(shapes, readings))
     compatible = compatibility(curves[curves["score"] == own], published)
-    compatible = gathering.counted(compatible.assign(note=note), readings)
+    compatible = gathering.mark_counted(compatible.assign(note=note), readings)
     files.write_table("multiverse_published.csv", compatible)
     gathering.write_verdicts(files, readings, claims, judged, note)
 
@@ -139,7 +139,7 @@ def gather_sequence_readings(
 )
 def draw_sequence_readings(
     files: Files,
-    readings: list[Reading],
+    readings: list[Variant],
     conditions: list[Condition],
     published: list[PublishedMean],
     factor: str,
@@ -187,7 +187,7 @@ def draw_sequence_readings(
     when=_varied(with_other_learners),
     target="multiverse",
 )
-def gather_learner_readings(files: Files, readings: list[Reading], factor: str, note: str) -> None:
+def gather_learner_readings(files: Files, readings: list[Variant], factor: str, note: str) -> None:
     """Average each learner's scores under every reading, and draw them."""
     from learnability.claims import figures, gathering
     from learnability.claims.multiverse import numbered
@@ -195,7 +195,7 @@ def gather_learner_readings(files: Files, readings: list[Reading], factor: str, 
     from learnability.sequences.learner_statistics import means
 
     table = numbered([means(files.table(r.table("learner_scores"))) for r in readings])
-    files.write_table("multiverse_learners.csv", gathering.counted(table, readings))
+    files.write_table("multiverse_learners.csv", gathering.mark_counted(table, readings))
     test, score = table[table["shared"]].iloc[0][["test", "score"]]
     shown = table[(table["test"] == test) & (table["score"] == score)]
     save(
@@ -216,7 +216,7 @@ def gather_learner_readings(files: Files, readings: list[Reading], factor: str, 
     target="multiverse",
 )
 def gather_verb_readings(
-    files: Files, readings: list[Reading], claims: list[Claim], note: str
+    files: Files, readings: list[Variant], claims: list[Claim], note: str
 ) -> None:
     """Stack every reading's verdicts, and judge the claims under each."""
     from learnability.claims import gathering
@@ -236,7 +236,7 @@ def gather_verb_readings(
     when=_varied(of_verbs),
     target="multiverse",
 )
-def draw_verb_readings(files: Files, readings: list[Reading], note: str) -> None:
+def draw_verb_readings(files: Files, readings: list[Variant], note: str) -> None:
     """Draw the specification curve."""
     from learnability.claims import figures
     from learnability.report.style import save

@@ -24,7 +24,9 @@ MAX_TESTED = 500_000
 
 
 @dataclass(frozen=True)
-class Reading:
+class Variant:
+    """One combination of the multiverse's settings. Tables and the report call it a reading."""
+
     folder: str
     choices: dict[str, str]
     """The value of each setting that the multiverse varies."""
@@ -82,9 +84,9 @@ def derive_variants(
                 yield variant
 
 
-def list_readings(family: list[Any], blocks: Blocks) -> list[Reading]:
-    """Of a study and its variants, with why any should not be counted."""
-    study, varied, readings = family[0], _varied(blocks), []
+def list_readings(family: list[Any], blocks: Blocks) -> list[Variant]:
+    """Describe each of `family`, which is the study and then its variants, as derived above."""
+    study, varied, variants = family[0], _varied(blocks), []
     default, first_like = _choices(study, varied), dict[str, int]()
     for number, each in enumerate(family, start=1):
         choices, why = _choices(each, varied), ""
@@ -96,8 +98,8 @@ def list_readings(family: list[Any], blocks: Blocks) -> list[Reading]:
             why = f"It is an extension, since the study specifies {' and '.join(changed)}."
         elif each.oddity and not study.oddity:
             why = each.oddity
-        readings.append(Reading(each.folder, choices, why))
-    return readings
+        variants.append(Variant(each.folder, choices, why))
+    return variants
 
 
 def _check(
@@ -120,11 +122,12 @@ def _check(
 
 
 def _varied(blocks: Blocks) -> list[str]:
-    """How many replicas a reading gets is no part of it."""
+    """The settings that the blocks vary, except for the number of replicas, which is no choice."""
     return [key for key in dict.fromkeys(chain(*blocks)) if key != "replicas.count"]
 
 
 def _nested(key: str, value: Any) -> Any:
+    """Turn "training.epochs" and 5 into {"training": {"epochs": 5}}."""
     value = None if value in ("null", "~", "default") else value
     for part in reversed(key.split(".")):
         value = {part: value}

@@ -7,7 +7,7 @@ from typing import Any
 from learnability.battery.entries import BatteryEntry, Source, check_entry
 from learnability.claims.kinds import Claim, read_claims
 from learnability.claims.replicas.plan import Replicas, ReplicaSettings
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant as Reading
 from learnability.engine.learning.task import Cohort
 from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials

@@ -73,24 +73,24 @@ def folded(blocks: list[Block]) -> list[Block]:
 
 
 def table(
-    frame: pd.DataFrame, title: str, caption: str = "", source: str = "", percent: bool = False
+    rows: pd.DataFrame, title: str, caption: str = "", source: str = "", percent: bool = False
 ) -> Block:
     """Columns that are empty are left out, and a note that every row has goes in the caption.
 
     `percent` says that its means and intervals are percentages, or differences of them.
     """
-    notes = frame["note"].unique() if "note" in frame else []
+    notes = rows["note"].unique() if "note" in rows else []
     if len(notes) == 1:
-        frame, caption = frame.drop(columns="note"), f"{caption} {notes[0]}".strip()
-    if len(frame) > MOST_ROWS:
-        caption = f"{caption} Only the start of the file's {len(frame):,} rows is here:".strip()
-    if percent and "low" in frame and "difference" not in frame:
-        if (frame["low"] < 0).any() or (frame["high"] > 100).any():
+        rows, caption = rows.drop(columns="note"), f"{caption} {notes[0]}".strip()
+    if len(rows) > MOST_ROWS:
+        caption = f"{caption} Only the start of the file's {len(rows):,} rows is here:".strip()
+    if percent and "low" in rows and "difference" not in rows:
+        if (rows["low"] < 0).any() or (rows["high"] > 100).any():
             caption += " Intervals are cut at 0 and 100 here, but not in the file."
-        frame = frame.assign(low=frame["low"].clip(0, 100), high=frame["high"].clip(0, 100))
-    first = [name for name in _FIRST if name in frame and frame[name].nunique() > 1]
-    frame = frame[[*first, *frame.columns.drop(first)]].head(MOST_ROWS)
-    return Block("table", caption, title, source, columns_of(frame, percent))
+        rows = rows.assign(low=rows["low"].clip(0, 100), high=rows["high"].clip(0, 100))
+    first = [name for name in _FIRST if name in rows and rows[name].nunique() > 1]
+    rows = rows[[*first, *rows.columns.drop(first)]].head(MOST_ROWS)
+    return Block("table", caption, title, source, columns_of(rows, percent))
 
 
 @dataclass(frozen=True)

@@ -31,15 +31,15 @@ class Column:
     cells: list[str]
 
 
-def columns_of(frame: pd.DataFrame, percent: bool) -> list[Column]:
+def columns_of(table: pd.DataFrame, percent: bool) -> list[Column]:
     """The columns that are not empty."""
-    numbers = frame.select_dtypes("number").astype(float)
+    numbers = table.select_dtypes("number").astype(float)
     measures = [name for name in numbers if _is_measure(str(name), numbers[name])]
-    largest = numbers[measures].abs().max(axis=None) if measures and len(frame) else 0
+    largest = numbers[measures].abs().max(axis=None) if measures and len(table) else 0
     shared = 1 if percent or largest > 20 else 2 if largest > 2 else 3
-    shared = 4 if "threshold" in frame else shared  # an estimate may lie just above a tiny one
+    shared = 4 if "threshold" in table else shared  # an estimate may lie just above a tiny one
     columns = []
-    for key, values in frame.items():
+    for key, values in table.items():
         name = str(key)
         if key in numbers:
             places = shared if key in measures else _places(name, numbers[key])

@@ -21,11 +21,11 @@ def render(sections: list[Section], notices: list[Block], date: str) -> str:
         date=date,
         style=style,
         script=script,
-        style_hash=_allowed(style),
-        script_hash=_allowed(script),
+        style_hash=_policy_hash(style),
+        script_hash=_policy_hash(script),
     )
 
 
-def _allowed(text: str) -> str:
-    """As a Content-Security-Policy names it."""
+def _policy_hash(text: str) -> str:
+    """The hash by which the page's Content-Security-Policy allows this style or script."""
     return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"

@@ -37,17 +37,18 @@ def pearson(yes: Sequence[float], people: Sequence[float]) -> dict[str, Any]:
 
 
 def permutation_test(groups: Sequence[Sequence[int]]) -> tuple[float, str]:
-    """How often dealing the people into groups anew gives as large a difference, and how found.
+    """The p value, and how it was found: "exact" or "9999 random".
 
+    It is the share of permutations of the people among the groups that give as large a difference.
     Scores are whole numbers from 0 up. The statistic is the sum of squares between groups, which
-    orders the deals as chi-square does; for two groups, that is the distance between their means.
+    orders the permutations as chi-square does. For two groups, so does the gap between their means.
     """
     n, total = sum(map(len, groups)), sum(map(sum, groups))
     if len(groups) == 2 and n <= _EXACT_PEOPLE and n * min(map(len, groups)) * total < _EXACT_STEPS:
         return _exact(*sorted(groups, key=len)), "exact"
     result = stats.permutation_test(
         [np.sort(np.array(group, dtype=float)) for group in groups],
-        lambda *dealt, axis: sum(g.sum(axis=axis) ** 2 / g.shape[axis] for g in dealt),
+        lambda *permuted, axis: sum(g.sum(axis=axis) ** 2 / g.shape[axis] for g in permuted),
         n_resamples=RESAMPLES,
         batch=500,
         alternative="greater",
@@ -58,7 +59,7 @@ def permutation_test(groups: Sequence[Sequence[int]]) -> tuple[float, str]:
 
 
 def _exact(first: Sequence[int], second: Sequence[int]) -> float:
-    """Count the deals by their sum, without listing them (Streitberg and Röhmel's shift)."""
+    """Count the permutations by their sum, without listing them (Streitberg and Röhmel's shift)."""
     scores, size = sorted([*first, *second]), len(first)
     total, reach = sum(scores), 1
     ways = np.zeros((size + 1, total + 1))  # of choosing so many people, with such a sum

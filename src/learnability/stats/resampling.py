@@ -32,7 +32,7 @@ def resampled_means(values: np.ndarray, participants: pd.Series, items: pd.Serie
 
 
 def central(resamples: np.ndarray) -> tuple[float, float]:
-    """The central 95%."""
+    """The bounds of the central 95%, without any NaN."""
     known = resamples[~np.isnan(resamples)]
     low, high = np.quantile(known, (0.025, 0.975)) if len(known) else (np.nan, np.nan)
     return float(low), float(high)

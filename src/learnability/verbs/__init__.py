@@ -8,6 +8,5 @@ MOST_LABELS = 30
 
 def model_name(model: str) -> str:
     """What a figure calls it."""
-    return {"hbm": "Bayesian model", "logistic": "Logistic regression"}.get(model) or short(
-        model, 20
-    )
+    built_in = {"hbm": "Bayesian model", "logistic": "Logistic regression"}
+    return built_in.get(model) or short(model, 20)

@@ -217,12 +217,15 @@ def _check_size(table: Table, verbs: int, structures: int) -> None:
 
 
 def _refuse_total_structure(table: Table, counts: Counts) -> None:
-    """Under another name than a margin's, a sum has to be too exact for chance."""
+    """Refuse a structure whose counts are the sum of the other structures'.
+
+    Unless it has a name such as 'all', the counts must be too varied for that to be chance.
+    """
     heard = list(counts.verb_totals().values())
     presented = [n + sum(row) for n, row in zip(heard, counts.ungrammatical, strict=True)]
-    added = sum(sum(map(bool, row)) > 2 for row in counts.grammatical)
+    real_sums = sum(sum(map(bool, row)) > 2 for row in counts.grammatical)
     for name, own in zip(counts.structures, zip(*counts.grammatical, strict=True), strict=True):
-        telling = fold(name) in _MARGINS or (added > 1 and len(set(own)) > 2)
+        telling = fold(name) in _MARGINS or (real_sums > 1 and len(set(own)) > 2)
         if telling and [2 * count for count in own] in (heard, presented):
             raise table.error(
                 None, f"'{name}' is the sum of the other structures. Remove it, or {_CHOOSE}."

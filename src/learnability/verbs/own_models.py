@@ -25,7 +25,7 @@ class OwnModel:
     citation: str
 
     def judge(self, counts: Counts) -> Estimates | None:
-        """It is made and asked twice, since a result that varies could not be traced."""
+        """Run the model twice, and refuse it if the two differ: nobody could reproduce it."""
         first, again = self._ask(counts), self._ask(counts)
         if not np.array_equal(first.estimate if first else [], again.estimate if again else []):
             raise LearnerError(

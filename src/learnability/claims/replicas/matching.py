@@ -1,7 +1,8 @@
 """Could a paper's printed statistics have come from a study like these replicas?
 
 Two tables match on a statistic by a rule that needs only what the paper prints, so any replica can
-stand in for the paper. That calibrates the rules: they are strict, and true siblings often fail.
+stand in for the paper. That calibrates the rules. They are strict, so even siblings, which are
+replicas of one study, often fail to match each other.
 """
 
 import numpy as np
@@ -15,15 +16,15 @@ from learnability.stats.intervals import lambda_interval, share_columns, welch_h
 ALL = "All together"
 LEVEL = 0.05
 
-Printed = Mean | Spread | WilksLambda
+PrintedClaim = Mean | Spread | WilksLambda
 
 
-def printed_claims(claims: list[Claim]) -> list[Printed]:
+def printed_claims(claims: list[Claim]) -> list[PrintedClaim]:
     """The statistics of the paper's own networks. A mean without `n` is someone else's."""
-    return [claim for claim in claims if isinstance(claim, Printed) and claim.n]
+    return [claim for claim in claims if isinstance(claim, PrintedClaim) and claim.n]
 
 
-def statistic(claim: Printed, evidence: Evidence | None) -> tuple[float, float, float]:
+def statistic(claim: PrintedClaim, evidence: Evidence | None) -> tuple[float, float, float]:
     """A replica's, or with None the paper's: a mean with its SD and n, or Λ with its interval."""
     if isinstance(claim, WilksLambda):
         value, df, n = claim.value, claim.df, claim.n
@@ -41,7 +42,7 @@ def statistic(claim: Printed, evidence: Evidence | None) -> tuple[float, float, 
     return scores.mean(), scores.std(), scores.count()
 
 
-def matches(claim: Printed, statistics: np.ndarray) -> np.ndarray:
+def matches(claim: PrintedClaim, statistics: np.ndarray) -> np.ndarray:
     """A square matrix that says whether each table matches each other one on this statistic.
 
     `statistics` has a row for each table: the three numbers that `statistic` gives.
@@ -65,8 +66,9 @@ def matches(claim: Printed, statistics: np.ndarray) -> np.ndarray:
 def calibrate(matched: dict[str, np.ndarray]) -> tuple[pd.DataFrame, dict[str, object]]:
     """A row for each statistic, and the verdict on the table. The paper is each matrix's first row.
 
-    The paper's p is the share of all the tables that the others match no better than they match
-    it. Were it a sibling, that p would be below 0.05 in at most one case in twenty.
+    Count each table's matches with all the others. The paper's p is the share of tables that have
+    no more matches than it has. If the paper were itself a replica, p would be below 0.05 in at
+    most one case in twenty.
     """
     stack = np.array(list(matched.values()))
     count = stack.shape[1] - 1

@@ -11,7 +11,7 @@ from learnability.sequences.strings import StringSet
 from learnability.sequences.test_sets import TestSet
 
 SEED_BLOCK = 1_000_000
-"""Replica r orders its strings by the seed r × this. Its learners have the seeds that follow."""
+"""Replica 3 orders its strings by the seed 3,000,000. Its learners have 3,000,001 and so on."""
 
 
 class Materials:
@@ -26,7 +26,7 @@ class Materials:
             self.renamed |= dict(zip(pool["replaced"], drawn, strict=False))
 
     def exam(self, exam: Exam, own_lexicon: bool) -> Exam:
-        """A lexicon that was not given as a table follows the words."""
+        """With this replica's words and order. The lexicon is made anew, unless the study gave one."""
         tests = {name: self._test(test) for name, test in exam.tests.items()}
         lexicon = exam.lexicon
         if not own_lexicon:

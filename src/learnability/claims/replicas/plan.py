@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from learnability.claims.variants import Reading
+from learnability.claims.variants import Variant
 from learnability.engine.learning.task import Cohort, Cost, Recipe
 from learnability.engine.storage.provenance import digest
 from learnability.engine.study import Blocks
@@ -47,12 +47,12 @@ class Replicas(Cohort):
 
 
 def plan_replicas(
-    family: list[Any], readings: list[Reading], document: Document, at: Keys
+    family: list[Any], variants: list[Variant], document: Document, at: Keys
 ) -> list[Replicas]:
     """Only the distinct, plausible readings are replicated."""
     cohorts, rows = [], 0
-    for number, (study, reading) in enumerate(zip(family, readings, strict=True), start=1):
-        if reading.left_out:
+    for number, (study, variant) in enumerate(zip(family, variants, strict=True), start=1):
+        if variant.left_out:
             continue
         asked, tests = study.settings.replicas, study.conditions[0].tests
         rows += asked.count * len(study.learners) * study.settings.seeds * len(tests)
@@ -71,7 +71,7 @@ def plan_replicas(
                 learner="replicas",
                 short_seconds=SHORT_SECONDS,
                 reading=number,
-                choices=reading.choices,
+                choices=variant.choices,
                 scores={name: test.score for name, test in tests.items()},
             )
         )

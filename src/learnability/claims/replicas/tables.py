@@ -24,10 +24,8 @@ def read_scores(files: Files, replicas: list[Replicas]) -> tuple[pd.DataFrame, p
     """A row for each run and test set; and what was drawn, for each of a replica's means."""
     parts, drawn = [], []
     for cohort in replicas:
-        results, runs = (
-            [files.result(task) for task in cohort.tasks],
-            cohort.recipe.settings["runs"],
-        )
+        results = [files.result(task) for task in cohort.tasks]
+        runs = cohort.recipe.settings["runs"]
         values, tests = np.array([each["percentages"] for each in results]), results[0]["tests"]
         replica, run, seed, test = np.indices(values.shape[:-1]).reshape(4, -1)
         labels = {
@@ -71,8 +69,10 @@ def means(scores: pd.DataFrame) -> pd.DataFrame:
 def variance(table: pd.DataFrame) -> pd.DataFrame:
     """The variance of one learner's score, divided by the method of moments.
 
-    Seeds: the mean variance within a replica. Materials: that of the replicas' means, less what
-    the seeds put there. Reading: that of the readings' means, less what the replicas put there.
+    - Seeds: the variance within a replica, averaged over the replicas.
+    - Materials: the variance of the replicas' means, less their squared standard error.
+    - Reading: the variance of the readings' means, less their squared standard error.
+
     With one seed, the first two cannot be told apart.
     """
     rows = []
@@ -92,12 +92,19 @@ def variance(table: pd.DataFrame) -> pd.DataFrame:
             )
         rows += own
         if len(own) > 1:
-            frame = pd.DataFrame(own)
-            pooled = frame[["mean", "by_materials", "by_seeds", "standard_error"]].mean().to_dict()
+            readings = pd.DataFrame(own)
+            pooled = (
+                readings[["mean", "by_materials", "by_seeds", "standard_error"]].mean().to_dict()
+            )
             rows.append(
-                {"reading": ALL_READINGS, **labels, "replicas": frame["replicas"].sum(), **pooled}
-                | {"by_reading": max(frame["mean"].var() - frame["error"].mean(), 0)}
-                | {"hangs_on_materials": bool(frame["hangs_on_materials"].any())}
+                {
+                    "reading": ALL_READINGS,
+                    **labels,
+                    "replicas": readings["replicas"].sum(),
+                    **pooled,
+                }
+                | {"by_reading": max(readings["mean"].var() - readings["error"].mean(), 0)}
+                | {"hangs_on_materials": bool(readings["hangs_on_materials"].any())}
             )
     sources = ["reading", "materials", "seeds"]
     columns = ["reading", *CELL, "replicas", "mean", "standard_error", "hangs_on_materials"]
@@ -124,9 +131,8 @@ def materials_warning(divided: pd.DataFrame, factor: str) -> str:
 def beside_published(table: pd.DataFrame, published: list[PublishedMean]) -> pd.DataFrame:
     """Where each published mean of networks falls among the replicas' means."""
     rows = []
-    for reading, block in table[(table["learner"] == SRN) & (table["n"] > 0)].groupby(
-        "reading", sort=False
-    ):
+    networks = table[(table["learner"] == SRN) & (table["n"] > 0)]
+    for reading, block in networks.groupby("reading", sort=False):
         for row in (each for each in published if each.learners == "networks"):
             ours = block.loc[(block["test"] == row.test) & (block["condition"] == row.condition)]
             if len(ours):
