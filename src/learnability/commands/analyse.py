@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from learnability.inputs.text import Encoding, check_encoding, clean
-from learnability.stats.scores import Design, Scores, read_scores
+from learnability.stats.design import Design
+from learnability.stats.scores import Scores, read_scores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +79,7 @@ def _report(scores: Scores) -> str:
     left_out = "; ".join(f"{name} ({reason})" for name, reason in result.left_out.items())
     lines = [
         f"Unit of analysis: {scores.subject} (n = {len(result.tested)})",
-        f"Scores: {scores.score}" + ", averaged in each cell" * scores.averaged,
+        f"Scores: {scores.score}{', averaged in each cell' if scores.averaged else ''}",
         *(f"Factor: {factor}" for factor in design),
         *([f"Columns not used: {', '.join(scores.unused)}"] if scores.unused else []),
         f"Left out: {left_out or 'nobody'}",

@@ -37,15 +37,13 @@ def main(argv: list[str]) -> int:
         "profiles/slurm": root / "profiles/slurm",
     }
     modules = [] if name == PAPERS else sorted(example.glob("*.py"))
-    for name in [*copies, *(module.name for module in modules)]:
-        if (folder / name).exists():
-            raise InputError(
-                f"{folder / name} already exists, and is left as it is. Use a new folder."
-            )
+    for path in [folder / each for each in (*copies, *(module.name for module in modules))]:
+        if path.exists():
+            raise InputError(f"{path} already exists, and is left as it is. Use a new folder.")
     try:
-        for name, source in copies.items():
+        for place, source in copies.items():
             ignore = shutil.ignore_patterns(*others)
-            shutil.copytree(source, folder / name, copy_function=shutil.copyfile, ignore=ignore)
+            shutil.copytree(source, folder / place, copy_function=shutil.copyfile, ignore=ignore)
         for module in modules:
             shutil.copyfile(module, folder / module.name)
         shutil.copyfile(root / "config/README.md", folder / "config/README.md")

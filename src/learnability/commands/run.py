@@ -63,7 +63,7 @@ def snakemake_command(folder: Path, options: list[str]) -> list[str]:
 
 
 def _can_set_permissions(folder: Path) -> bool:
-    """A shared folder may give every file to another owner, who alone can."""
+    """Not in a shared folder that gives every new file to another owner."""
     try:
         with tempfile.NamedTemporaryFile(dir=folder) as trial:
             Path(trial.name).chmod(0o666)

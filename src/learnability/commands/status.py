@@ -39,7 +39,7 @@ def main(argv: list[str]) -> int:
 
 
 def _plan() -> "Plan":
-    """That of the last run, which knows what was given with --config."""
+    """The last run's plan, since only that knows what was given with --config."""
     from learnability.project.plan import make_plan
     from learnability.project.saved_plan import read_plan
 
@@ -56,7 +56,7 @@ def _edited_since_run() -> bool:
 
 
 def _states(plan: "Plan") -> dict[str, "State"]:
-    """Of the studies, and of those variants and replicas that have been begun."""
+    """Each run's state. Variants and replicas are shown only once they have been begun."""
     from learnability.engine.driver.states import task_state
 
     main = {study.folder for study in plan.main}
@@ -91,5 +91,6 @@ def _run() -> str:
         return f"A run was started from another machine at {earlier[-1].started}."
     if alive:
         return f"A run is going on (process {earlier[-1].pid})."
-    cut_off = bool(earlier) and not earlier[-1].ended
-    return "No run is going on." + " The last was cut off: type it again to go on." * cut_off
+    if earlier and not earlier[-1].ended:
+        return "No run is going on. The last was cut off: type it again to go on."
+    return "No run is going on."

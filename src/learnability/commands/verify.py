@@ -71,7 +71,9 @@ def _trace(folder: Path, name: str) -> None:
     files = [name]
     for file in files:  # it grows as inputs are found
         job, made = makers[file], makers[file].details
-        commit = (made["git_commit"][:12] or "none") + " with local changes" * made["git_dirty"]
+        commit = made["git_commit"][:12] or "none"
+        if made["git_dirty"]:
+            commit += " with local changes"
         slurm = f", Slurm job {made['slurm_job_id']}" if made["slurm_job_id"] else ""
         print(file)
         print(f"    {job.name.split()[0]} at {job.ended}, commit {commit}, {made['cpu']}{slurm}")

@@ -8,6 +8,7 @@ import pandas as pd
 import pingouin as pg
 from scipy import stats
 
+from learnability.notes import join_notes
 from learnability.stats import anova
 from learnability.stats.anova import Array, Record
 from learnability.stats.scores import Scores
@@ -96,7 +97,7 @@ def _factorial(
 
     means = wide.groupby(between, observed=True).transform("mean") if between else wide.mean()
     errors = _errors((wide - means).to_numpy(), [len(long[key].cat.categories) for key in within])
-    errors += errors[-1:] * (count - len(errors))
+    errors += errors[-1:] * (count - len(errors))  # the remaining effects share the last one
     reasons = [anova.no_error_variance(error, wide.to_numpy(), units) for error in errors]
     if all(reasons):
         return [{"note": why} for why in reasons]
@@ -119,7 +120,7 @@ def _factorial(
     records = []
     for index, (error, why) in enumerate(zip(errors, reasons, strict=True)):
         record = {"note": why} if why else anova.from_pingouin(table.iloc[index], error)
-        records.append(record | {"note": anova.join_notes(record["note"], unequal)})
+        records.append(record | {"note": join_notes(record["note"], unequal)})
     return records
 
 

@@ -178,13 +178,12 @@ def find_factors(table: Table, roles: Roles) -> list[str]:
     if not said.subject:
         _refuse_trials_as_subjects(table, roles, factors)
     if not 1 <= len(factors) + wide <= 2:
+        hint = " For the score columns alone, add --between none." if wide else ""
         raise table.error(
             None,
             "there must be one or two factors, and the score columns of a wide table are one. "
             "Choose with --within and --between from: "
-            f"{', '.join(factors or roles.others) or 'none'}."
-            + " For the score columns alone, add --between none."
-            * wide,
+            f"{', '.join(factors or roles.others) or 'none'}.{hint}",
         )
     return factors
 
@@ -198,7 +197,7 @@ def _varies(table: Table, column: str, wide: bool) -> bool:
 
 
 def _is_like_a_factor(table: Table, column: str) -> bool:
-    """Remarks and dates are none, and nor is a column that is mostly blank or seldom repeats."""
+    """Not if it holds remarks or dates, is mostly blank, or seldom repeats a value."""
     sizes = Counter(row[column] for row in table.rows if is_label(row[column]))
     return fold(column) in _GROUPS or (
         not _REMARKS.fullmatch(squeeze(column))

@@ -12,8 +12,6 @@ from learnability.inputs.tables import read_table
 from learnability.inputs.text import UTF_8, Encoding, fold, how_unlike, plain
 from learnability.stats.design import WIDE_FACTOR, Design, Roles, find_factors, find_roles
 
-__all__ = ["Design", "Score", "Scores", "read_scores"]
-
 MAX_LEVELS = 50
 _SUMMARIES = ("mean", "average", "total", "sum")
 _MARGINS = (*_SUMMARIES, "all", "overall", "median", "grand_total")
@@ -89,7 +87,8 @@ def _scores(table: Table, roles: Roles) -> Scores:
     def who(row: Row, column: str = "") -> str:
         if roles.subject:
             return table.text(row, roles.subject)
-        return f"{table.place} {row.line}" + f" of {column}" * roles.columns_are_groups
+        place = f"{table.place} {row.line}"
+        return f"{place} of {column}" if roles.columns_are_groups else place
 
     cells = [(row, c, table.number(row, c)) for row in table.rows for c in roles.score]
     found = [(row, column, value) for row, column, value in cells if value is not None]
@@ -120,7 +119,8 @@ def _scores(table: Table, roles: Roles) -> Scores:
             )
     trials: dict[tuple[str, tuple[str, ...]], list[tuple[Row, float]]] = {}
     for row, column, value in found:
-        key = who(row, column), (*(row[factor] for factor in factors), *[column] * wide)
+        cell = tuple(row[factor] for factor in factors)
+        key = who(row, column), (*cell, column) if wide else cell
         trials.setdefault(key, []).append((row, value))
         if len(trials[key]) > 1 and not roles.said.average:
             raise table.error(

@@ -21,7 +21,8 @@ def read_targets(path: Path, width: int, patterns: int) -> NDArray[np.float32]:
     stamped = len(lines[0].text.split()) == 1 + (1 if localist else width)
     if not stamped and len(lines) != patterns:
         raise lines[-1].error(f"there are {len(lines)} targets for {patterns} input patterns.")
-    rows = [_pattern(line, line.text.split()[stamped:], localist, width) for line in lines]
+    skip = 1 if stamped else 0
+    rows = [_pattern(line, line.text.split()[skip:], localist, width) for line in lines]
     times = _times([(line, line.text.split()[0]) for line in lines], patterns) if stamped else []
     if times and times[0]:
         raise lines[0].error("the first time stamp should be 0: every pattern needs a target.")

@@ -71,7 +71,9 @@ def _panels(verdicts: pd.DataFrame) -> Figure:
         places, offset = np.arange(len(hbm)), step * len(others) / 2
         label = f"HBM (generative): 1 if mean θ ≥ {hbm['threshold'].iloc[0]:.3g}, else 0"
         handles = [
-            axes.bar(places - offset, hbm["grammatical"] * 1.0, 0.95 * step, fc=BLUE, label=label)
+            axes.bar(
+                places - offset, hbm["grammatical"].astype(float), 0.95 * step, fc=BLUE, label=label
+            )
         ]
         for index, (label, own, (colour, hatch, _)) in enumerate(others, start=1):
             look = {"fc": colour, "ec": "white", "lw": 0, "hatch": hatch, "label": label}

@@ -26,7 +26,7 @@ class Materials:
             self.renamed |= dict(zip(pool["replaced"], drawn, strict=False))
 
     def exam(self, exam: Exam, own_lexicon: bool) -> Exam:
-        """With this replica's words and order. The lexicon is made anew, unless the study gave one."""
+        """With this replica's words and order, and a new lexicon unless the study gave one."""
         tests = {name: self._test(test) for name, test in exam.tests.items()}
         lexicon = exam.lexicon
         if not own_lexicon:

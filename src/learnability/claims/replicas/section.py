@@ -33,9 +33,8 @@ def findings(varied: tuple[str, ...], results: Results) -> list[Block]:
         return []
     readings = results.read("replicas_readings", varied).drop(columns="folder")
     variance = results.read("replicas_variance").drop(columns="source")
-    under = f", under {len(readings)} readings, of which 1 is the study itself" * (
-        len(readings) > 1
-    )
+    several = len(readings) > 1
+    under = f", under {len(readings)} readings, of which 1 is the study itself" if several else ""
     blocks = [
         heading("Would another lab get this?"),
         paragraph(
@@ -44,7 +43,7 @@ def findings(varied: tuple[str, ...], results: Results) -> list[Block]:
             "words that the study leaves open are drawn afresh."
         ),
         results.figure("replicas", "The replicas", "Each thin line joins one replica's means."),
-        *([results.table("replicas_readings", "The readings", rows=readings)] if under else []),
+        *([results.table("replicas_readings", "The readings", rows=readings)] if several else []),
         results.table(
             "replicas_variance",
             "How the variance divides",
