@@ -10,6 +10,7 @@ from scipy import stats
 from learnability import InputError, run_study, train_network
 from learnability.claims.kinds import Mean, Spread, WilksLambda
 from learnability.claims.replicas import matching, tables
+from learnability.claims.replicas.judging import judge_replicas
 from learnability.engine.learning.work import work_for
 from learnability.engine.storage.provenance import digest
 from learnability.engine.storage.tidy import read_tidy
@@ -190,6 +191,20 @@ def test_a_true_sibling_is_seldom_ruled_out_and_a_stranger_always():
 
     assert 0 < np.mean([ruled_out(0) for _ in range(200)]) < 0.08
     assert all(ruled_out(60) for _ in range(10))
+
+
+def test_a_printed_mean_of_a_condition_that_was_not_run_is_left_out_of_the_match():
+    cells = pd.MultiIndex.from_product([[1, 2, 3], [1, 2, 3]], names=["replica", "seed"])
+    scores = cells.to_frame(index=False).assign(reading="1", condition="a", test="t")
+    claims = [
+        Mean(**WORDS | {"claim": name}, kind="mean", condition=name, mean=4, sd=1, n=3)
+        for name in ("a", "absent")
+    ]
+    found = judge_replicas(scores.assign(percent=np.arange(9.0)), claims)
+    assert found["claims"]["cannot_be_checked"].tolist() == [0, 3]
+    assert found["matches"]["claim"].tolist() == ["a", matching.ALL]
+    assert found["calibration"]["statistics"].tolist() == [1]
+    assert judge_replicas(scores.assign(percent=1.0), claims[1:])["calibration"].empty
 
 
 @pytest.mark.parametrize("count", [0, 7, 20])

@@ -5,7 +5,7 @@ import pandas as pd
 
 from learnability.claims.gathering import evidence_from
 from learnability.claims.judge import SIMULATED, judge
-from learnability.claims.kinds import Claim
+from learnability.claims.kinds import Claim, WilksLambda
 from learnability.claims.multiverse import claim_shares
 from learnability.claims.replicas import matching
 from learnability.stats.intervals import share_columns
@@ -23,7 +23,13 @@ _COLUMNS = {
 def judge_replicas(scores: pd.DataFrame, claims: list[Claim]) -> dict[str, pd.DataFrame]:
     """`scores` are those of the learner named `srn`."""
     claims = [claim for claim in claims if claim.kind in SIMULATED]
-    printed, names = matching.printed_claims(claims), list(scores["condition"].unique())
+    names = list(scores["condition"].unique())
+    # A study may leave out some of a paper's conditions. Their statistics cannot be compared.
+    printed = [
+        claim
+        for claim in matching.printed_claims(claims)
+        if isinstance(claim, WilksLambda) or claim.condition in names
+    ]
     found: dict[str, list[pd.DataFrame]] = {name: [] for name in _COLUMNS}
     for reading, block in scores.groupby("reading", sort=False) if claims else ():
         verdicts, statistics = [], [[matching.statistic(claim, None) for claim in printed]]
