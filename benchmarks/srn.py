@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from learnability.engine.learning.work import PIECE_SECONDS
+from learnability.engine.learning.procedure import PIECE_SECONDS
 from learnability.learners.schedule import Schedule
 from learnability.learners.srn.network import Rule, initial_state
 from learnability.learners.srn.training import train

@@ -138,7 +138,7 @@ def scale(folder: Path) -> Iterator[Row]:
 
 
 def many(folder: Path) -> Iterator[Row]:
-    """Short runs of the gomez example, which has four conditions."""
+    """Short simulations of the gomez example, which has four conditions."""
 
     def gomez(runs: int, *arguments: str) -> Cost:
         project = Path(tempfile.mkdtemp(dir=folder))
@@ -147,11 +147,26 @@ def many(folder: Path) -> Iterator[Row]:
         changes = f"studies={{gomez: {{seeds: {runs // 4}}}}}"
         return measure([*command, "--cores", "2", "--config", changes], project)
 
-    yield "planning 100,000 short runs: wall time against 30 s", gomez(100_000, "-n").wall, 30, "s"
+    yield (
+        "planning 100,000 short simulations: wall time against 30 s",
+        gomez(100_000, "-n").wall,
+        30,
+        "s",
+    )
     tables = [f"results/gomez/{name}.csv" for name in ("table1", "anova", "choices")]
     large, small = gomez(10_000, *tables), gomez(1000, *tables)
-    yield "10,000 short runs to their tables: wall time against ten minutes", large.wall, 600, "s"
-    yield "10,000 short runs against 1,000: largest process", large.megabytes, small.megabytes, "MB"
+    yield (
+        "10,000 short simulations to their tables: wall time against ten minutes",
+        large.wall,
+        600,
+        "s",
+    )
+    yield (
+        "10,000 short simulations against 1,000: largest process",
+        large.megabytes,
+        small.megabytes,
+        "MB",
+    )
 
 
 def short(folder: Path) -> Iterator[Row]:

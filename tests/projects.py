@@ -78,7 +78,7 @@ def snakemake(folder, *arguments, check=True, root=ROOT, **options):
 def run_here(*targets):
     """Make named targets, or paths, in the working directory, without Snakemake."""
     from learnability.engine.graph import Graph
-    from learnability.engine.learning.resume import run_task
+    from learnability.engine.learning.resume import run_simulation
     from learnability.engine.running import in_order, run_job
     from learnability.engine.storage.files import write_whole
     from learnability.engine.storage.provenance import git_state
@@ -89,8 +89,10 @@ def run_here(*targets):
     graph, git = Graph(make_plan(), STEPS).asking(targets), git_state()
     write_whole(RUN, json.dumps({"git": git}))
     wanted = [graph.makers[Path(path)] for path in targets if Path(path) in graph.makers]
-    tasks, jobs = in_order(graph, wanted + [j for name in targets for j in graph.of_target(name)])
-    for task in tasks:
-        run_task(task, 30, git, lambda: None)
+    simulations, jobs = in_order(
+        graph, wanted + [j for name in targets for j in graph.of_target(name)]
+    )
+    for simulation in simulations:
+        run_simulation(simulation, 30, git, lambda: None)
     for job in jobs:
         run_job(job, graph.shown(job), time.time())

@@ -116,7 +116,7 @@ class Run:
         return wait_for(happened)
 
     def hold(self, *names):
-        """Suspend each of these tasks once a new job has done some of it. Give the processes."""
+        """Suspend each simulation once a new job has done some of it. Give the processes."""
         jobs, beat = {}, {}
 
         def caught():
@@ -152,13 +152,13 @@ class Run:
 
 
 def positions(event, text):
-    """Where each task was last 'saved' or 'resumed', by a log."""
+    """Where each simulation was last 'saved' or 'resumed', by a log."""
     found = re.findall(rf"(\S+): (?:stopped by \w+; )?{event} at \w+ ([\d,]*\d)", text)
     return {name: int(position.replace(",", "")) for name, position in found}
 
 
 def checkpoints(folder, name):
-    """A task's checkpoint files by position, latest first."""
+    """A simulation's checkpoint files by position, latest first."""
     paths = sorted((folder / "checkpoints" / name).glob("*.h5"), reverse=True)
     return {int(path.stem.split("-")[1]): path for path in paths}
 

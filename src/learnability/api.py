@@ -111,8 +111,8 @@ def train_network(*, seed: int = 1, progress: bool = True, **settings: Any) -> T
         raise document.error(("learners",), "this trains the SRN alone. Use run_study for others.")
     study = _plan("train_network", settings | {"kind": "sequences", "seeds": 1}).main[0]
     cohort, exam = next(with_exams(study.learners, study.conditions))
-    task = cohort.task(seed)
-    arrays = compute([task], [], "Training", progress, {})[task.result]
+    simulation = cohort.simulation(seed)
+    arrays = compute([simulation], [], "Training", progress, {})[simulation.result]
     network = trained(cohort, exam, seed, arrays)
     assert isinstance(network, Network)
     scores, items = {}, []

@@ -18,7 +18,9 @@ STARTED = time.time()
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("step", help="a step, learn, learn_batch, serve or write_crate")
-    parser.add_argument("subject", help="the study's folder, or the name of the task or batch")
+    parser.add_argument(
+        "subject", help="the study's folder, or the name of the simulation or batch"
+    )
     parser.add_argument("--log", required=True)
     parser.add_argument("--recipe", type=Path)
     parser.add_argument("--warm", action="store_true", help="see engine/warm.py")
@@ -72,13 +74,17 @@ def _serve(listener: int) -> None:
 def _learn(job: argparse.Namespace) -> int:
     from learnability.engine.learning.batches import Batch
     from learnability.engine.learning.job import is_done, learn
-    from learnability.engine.learning.task import Recipe, Task
+    from learnability.engine.learning.simulation import Recipe, Simulation
 
     if job.step == "learn":
-        tasks = [Task(Recipe.read(job.recipe), job.subject)]
-    else:  # a batch that is submitted again has already done some of its tasks
-        tasks = [task for task in Batch.read(job.subject).tasks if not is_done(task)]
-    if all(task.recipe.kind in ("network", "chain") for task in tasks):
+        simulations = [Simulation(Recipe.read(job.recipe), job.subject)]
+    else:  # a batch that is submitted again has already done some of its simulations
+        simulations = [
+            simulation
+            for simulation in Batch.read(job.subject).simulations
+            if not is_done(simulation)
+        ]
+    if all(simulation.recipe.kind in ("network", "chain") for simulation in simulations):
         # numba would spend a quarter of a second importing SciPy's BLAS, which these never call.
         sys.modules["scipy"] = None  # type: ignore[assignment]
-    return learn(tasks)
+    return learn(simulations)

@@ -11,7 +11,7 @@ from learnability import InputError, run_study, train_network
 from learnability.claims.kinds import Mean, Spread, WilksLambda
 from learnability.claims.replicas import matching, tables
 from learnability.claims.replicas.judging import judge_replicas
-from learnability.engine.learning.work import work_for
+from learnability.engine.learning.procedure import procedure_for
 from learnability.engine.storage.provenance import digest
 from learnability.engine.storage.tidy import read_tidy
 from learnability.project.plan import make_plan
@@ -95,16 +95,16 @@ def test_version_1_resumes_anywhere_to_these_scores(tmp_path, monkeypatch):
     """A failure here needs a new version."""
     study = STUDY | {"kind": "sequences", "learners": {"srn": {}, "ngram": {}}}
     monkeypatch.chdir(write_project(tmp_path, {"s": study}))
-    task = make_plan().main[0].replicas[0].task(2)
-    whole = work_for(task.recipe, 2)
+    simulation = make_plan().main[0].replicas[0].simulation(2)
+    whole = procedure_for(simulation.recipe, 2)
     whole.advance(0, whole.total)
     for cut in (5, 128, 300, 700):
-        first, second = (work_for(task.recipe, 2) for _ in range(2))
+        first, second = (procedure_for(simulation.recipe, 2) for _ in range(2))
         first.advance(0, cut)
         second.restore(first.state())
         second.advance(cut, whole.total)
         assert second.result()["percentages"].tobytes() == whole.result()["percentages"].tobytes()
-    assert (task.key[:12], np.nansum(whole.result()["percentages"]).round(6)) == (
+    assert (simulation.key[:12], np.nansum(whole.result()["percentages"]).round(6)) == (
         "94364060ce3d",
         2161.005408,
     )
@@ -116,7 +116,7 @@ def test_the_readings_and_keys_for_inoue(monkeypatch):
     assert [cohort.size for cohort in study.replicas] == [20] + [100] * 10
     assert len({cohort.recipe.key for cohort in study.replicas}) == 11
     assert (
-        digest([(each.stem, each.task(1).key) for each in study.replicas])[:16]
+        digest([(each.stem, each.simulation(1).key) for each in study.replicas])[:16]
         == "20cb74e6ddaa5d75"
     )
     assert len(matching.printed_claims(study.claims)) == 9

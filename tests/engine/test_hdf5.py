@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from projects import ROOT
 
-from learnability.commands.verify import WORK
-from learnability.engine.learning.recompute import stored_work
+from learnability.commands.verify import PROCEDURES
+from learnability.engine.learning.recompute import stored_procedure
 from learnability.engine.storage import hdf5
 from learnability.engine.storage.crate import check_files
 from learnability.engine.storage.hdf5 import (
@@ -86,11 +86,11 @@ def test_version_1_results_are_read():
 @pytest.mark.parametrize(("kind", "result"), [("network", NETWORK), ("chain", CHAIN)])
 def test_version_1_checkpoints_carry_on_to_their_results(kind, result):
     saved, end = read_record(FORMAT_1 / f"{kind}-checkpoint.h5"), read_record(result)
-    work = stored_work(end, WORK[kind])
-    assert saved.attributes["position"] < work.total
-    work.restore(saved.arrays)
-    work.advance(saved.attributes["position"], work.total)
-    made = work.result()
+    procedure = stored_procedure(end, PROCEDURES[kind])
+    assert saved.attributes["position"] < procedure.total
+    procedure.restore(saved.arrays)
+    procedure.advance(saved.attributes["position"], procedure.total)
+    made = procedure.result()
     assert made.keys() == end.arrays.keys()
     for name in made.keys() - {"inputs"}:  # draws have the same bits on one type of CPU only
         np.testing.assert_allclose(made[name], end.arrays[name], 0 if kind == "network" else 1e-6)

@@ -53,7 +53,7 @@ def changed(base=Counting, **methods):
     "model", [*sorted(set(built_in_names()) - {"torch"}), Decay, Counting, Saving]
 )
 def test_it_conforms(model):
-    """test_rivals.py does the same for the model that needs PyTorch."""
+    """test_published_learners.py does the same for the model that needs PyTorch."""
     assert check_learner(model, **{"segmenter": {"iterations": 100}}.get(model, {})) is None
 
 

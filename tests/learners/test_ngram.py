@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import learnability
-from learnability.engine.learning.work import work_for
+from learnability.engine.learning.procedure import procedure_for
 from learnability.engine.storage.provenance import digest
 from learnability.learners.ngram import Ngram
 from learnability.sequences.transitions import conditional_probabilities
@@ -64,12 +64,14 @@ def test_version_1_has_this_key_and_this_result(config):
     """A failure here needs a new version."""
     study = "{kind: sequences, patterns: [a b c, b a], pause: '#', training: {epochs: 2}"
     learners = "{ngram: {smoothing: 0, order: 2}}"  # a default, written out, is in no key
-    (task, *_) = config(f"studies: {{s: {study}, learners: {learners}}}}}").main[0].tasks
-    work = work_for(task.recipe, 1)
-    work.advance(0, work.total)
-    assert work.result()["state/counts"].tolist() == [[0, 1, 2], [1, 0, 2], [1, 2, 2]]
-    assert task.recipe.settings["options"] == {}
-    assert digest(task.key)[:16] == "44b1ab7a78025200"
+    (simulation, *_) = (
+        config(f"studies: {{s: {study}, learners: {learners}}}}}").main[0].simulations
+    )
+    procedure = procedure_for(simulation.recipe, 1)
+    procedure.advance(0, procedure.total)
+    assert procedure.result()["state/counts"].tolist() == [[0, 1, 2], [1, 0, 2], [1, 2, 2]]
+    assert simulation.recipe.settings["options"] == {}
+    assert digest(simulation.key)[:16] == "44b1ab7a78025200"
 
 
 @pytest.mark.parametrize("direction", ["forward", "backward"])

@@ -11,7 +11,10 @@ from learnability.project.plan import make_plan
 
 def keys(study, **changes):
     plan = make_plan({"studies": {study: changes}})
-    return [(task.key, task.checkpoints.key) for task in plan.studies[study].tasks]
+    return [
+        (simulation.key, simulation.checkpoints.key)
+        for simulation in plan.studies[study].simulations
+    ]
 
 
 def test_inoues_study_is_the_size_that_the_paper_gives(papers):
@@ -19,7 +22,7 @@ def test_inoues_study_is_the_size_that_the_paper_gives(papers):
     assert [len(c.training.strings) for c in study.conditions] == [3, 6, 72]
     assert [set(c.training.repeats) for c in study.conditions] == [{24}, {12}, {1}]
     assert {c.sweeps_per_epoch for c in study.conditions} == {288}
-    assert len(study.tasks) == 36
+    assert len(study.simulations) == 36
     lexicon = study.conditions[0].lexicon
     assert len({tuple(code) for code in lexicon.codes}) == 64
     assert lexicon.codes[lexicon.words.index("B3")] == [0, 1, 1, 1, 1, 0]
@@ -45,9 +48,13 @@ def test_keys_follow_what_training_depends_on_and_nothing_else(papers):
 def test_the_shipped_multiverse_trains_each_network_once(monkeypatch):
     monkeypatch.chdir(ROOT)
     plan = make_plan()
-    tasks = {task.result: task for study in plan.studies.values() for task in study.tasks}
-    assert len({task.key for task in tasks.values()}) == len(tasks)
-    assert Counter(task.recipe.length for task in tasks.values()) == {
+    simulations = {
+        simulation.result: simulation
+        for study in plan.studies.values()
+        for simulation in study.simulations
+    }
+    assert len({simulation.key for simulation in simulations.values()}) == len(simulations)
+    assert Counter(simulation.recipe.length for simulation in simulations.values()) == {
         200_000: 288,
         20_000: 36,
         10_000: 12,

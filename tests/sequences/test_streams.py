@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from learnability import InputError, Learner, run_study
-from learnability.engine.learning.work import work_for
+from learnability.engine.learning.procedure import procedure_for
 from learnability.learners.schedule import Schedule
 from learnability.sequences.strings import expand
 
@@ -146,11 +146,11 @@ def test_resuming_across_phases_changes_no_bit(config, learner):
     import json
 
     study = PHASES | {"kind": "sequences", "learners": [learner], "seeds": 1}
-    task = config(json.dumps({"studies": {"s": study}})).main[0].tasks[0]
-    whole = work_for(task.recipe, 1)
+    simulation = config(json.dumps({"studies": {"s": study}})).main[0].simulations[0]
+    whole = procedure_for(simulation.recipe, 1)
     whole.advance(0, whole.total)
     for cut in (3, 6, 9):
-        first, second = (work_for(task.recipe, 1) for _ in range(2))
+        first, second = (procedure_for(simulation.recipe, 1) for _ in range(2))
         position = first.advance(0, cut)
         second.restore({name: np.array(array) for name, array in first.state().items()})
         second.advance(position, whole.total)

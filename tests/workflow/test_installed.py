@@ -88,13 +88,17 @@ def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path
     few = ["--config", "studies={reber: {seeds: 1}}"]
     target = "results/reber/scores.csv"
     printed = run(program, "run", "reber", target, *few, cwd=tmp_path)
-    assert "reber: 6 runs, new." in printed and "100% done" in printed and "jobid" not in printed
+    assert (
+        "reber: 6 simulations, new." in printed
+        and "100% done" in printed
+        and "jobid" not in printed
+    )
     assert "jobid" in next(tmp_path.glob("reber/.snakemake/log/*")).read_text()
     scores = read_tidy(tmp_path / "reber/results/reber/scores.csv").query("test == 'novel'")
     assert scores.set_index("condition")["percent"]["16"] > 90
     few[1] = "studies={reber: {seeds: 1, training: {rate: 0.2}}}"
     printed = run(program, "run", "reber", target, *few, cwd=tmp_path)
-    assert "6 runs, because the learner's settings changed." in printed
+    assert "6 simulations, because the learner's settings changed." in printed
 
 
 @pytest.mark.parametrize(

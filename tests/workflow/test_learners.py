@@ -1,4 +1,4 @@
-"""A user's learner in a real run, and short runs that share jobs."""
+"""A user's learner in a real run, and short simulations that share jobs."""
 
 import shutil
 
@@ -10,7 +10,7 @@ from runs import bits, copy_checkout, edit, learnability, rules
 from learnability import run_study
 from learnability.cli import main
 from learnability.engine.learning.batches import LARGEST_SECONDS, divide
-from learnability.engine.learning.task import Cost
+from learnability.engine.learning.simulation import Cost
 from learnability.engine.storage.tidy import read_tidy
 
 pytestmark = pytest.mark.xdist_group("learners")
@@ -95,7 +95,9 @@ def test_only_new_and_damaged_ones_are_trained_and_a_batch_changes_no_bit(folder
 
 def test_batches_are_sized_by_cost():
     def sizes(count, seconds, cores):
-        return [len(batch.tasks) for batch in divide([(None, Cost(seconds, 1))] * count, cores)]
+        return [
+            len(batch.simulations) for batch in divide([(None, Cost(seconds, 1))] * count, cores)
+        ]
 
     assert sizes(48, 0.01, 50) == [48]
     assert sizes(48, 1.9, 2) == [24, 24]

@@ -189,3 +189,16 @@ def test_a_number_is_traced_back_to_its_networks(unbroken):
         assert line in printed
     assert "chain-1.h5" not in printed
     assert learnability("verify", unbroken, "--trace", "table1.csv").returncode == 2
+
+
+def test_the_trace_gives_the_commit_of_a_project_that_has_its_own(unbroken, tmp_path):
+    shutil.copytree(unbroken / "results", tmp_path / "results")
+    crate = tmp_path / "results/ro-crate-metadata.json"
+    trace = "verify", tmp_path, "--trace", "frames/table1.csv"
+    assert "the project's commit" not in learnability(*trace).stdout
+    record = json.loads(crate.read_text())
+    for job in (each for each in record["@graph"] if each["@id"].startswith("#job-")):
+        own = {"project_git_commit": "ab" * 20, "project_git_dirty": True}
+        job["description"] = json.dumps(json.loads(job["description"]) | own)
+    crate.write_text(json.dumps(record))
+    assert "the project's commit abababababab with local changes" in learnability(*trace).stdout

@@ -150,7 +150,7 @@ def test_a_long_job_is_allowed_submissions_enough(tmp_path, monkeypatch):
         Flow(make_plan({"studies": {"frames": {"training": {"epochs": n}}}}), {}, driver=True)
         for n in (EPOCHS, 10**9)
     )
-    minutes = resources.minutes(long.task_cost(job))
-    assert resources.minutes(usual.task_cost(job)) < 10 < 100 < minutes
+    minutes = resources.minutes(long.simulation_cost(job))
+    assert resources.minutes(usual.simulation_cost(job)) < 10 < 100 < minutes
     assert usual.submissions(cap=10) < 10 < minutes / 9 < long.submissions(cap=10)
     assert long.submissions(cap=None) == 0

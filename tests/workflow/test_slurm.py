@@ -95,11 +95,11 @@ def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
     defaults = {"slurm_partition": "main", "slurm_account": "lab"}
     edit_profile(clone, {"runtime": 2, "mem_mb": 800}, defaults)
     literal = [BIN / "snakemake", "--profile", "slurm"]
-    tasks = NETWORK, "frames/networks/few/seed-2", CHAIN
+    simulations = NETWORK, "frames/networks/few/seed-2", CHAIN
 
     # All start together with nothing compiled. The cap is for each job, and not for their sum.
     with Run(clone, words=literal) as run:
-        first = [job_id(job) for job in run.hold(*tasks)]
+        first = [job_id(job) for job in run.hold(*simulations)]
         asked = {"state": "RUNNING", "time": "2:00", "memory": "800M", "cores": "1"}
         assert jobs(clone) == dict.fromkeys(first, asked | {"partition": "main"})
         assert all(job.num_threads() == 1 for job in run.held)
@@ -120,10 +120,10 @@ def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
     states = {job: known["state"] for job, known in jobs(clone).items()}
     assert [states.pop(job) for job in first] == ["CANCELLED"] * 3
     assert list(states.values()) == ["COMPLETED"] * 3  # no other rule waited in the queue
-    logs = "".join((clone / f"logs/{name}.log").read_text() for name in tasks)
+    logs = "".join((clone / f"logs/{name}.log").read_text() for name in simulations)
     assert logs.count("resumed at") == 3
     assert logs.count("Compiling afresh") >= 2
-    for name, job in zip(tasks, first, strict=True):
+    for name, job in zip(simulations, first, strict=True):
         before, after = (stretch["slurm_job_id"] for stretch in stretches(clone, name))
         assert before == job
         assert after in states

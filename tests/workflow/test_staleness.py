@@ -23,7 +23,7 @@ from runs import (
 
 from learnability.engine.driver.ownership import claim_folder, claims
 from learnability.engine.graph import Graph
-from learnability.engine.learning.resume import run_task
+from learnability.engine.learning.resume import run_simulation
 from learnability.errors import InputError
 from learnability.inputs.config import merged
 from learnability.project import steps as project
@@ -43,9 +43,9 @@ def folder(tmp_path, unbroken):
 def stale():
     plan = make_plan()
     fresh = Graph(plan, project.STEPS)
-    tasks = (task for study in plan.main for task in study.tasks)
+    simulations = (simulation for study in plan.main for simulation in study.simulations)
     steps = {step for step, study in STEPS.items() if not fresh.receipt(fresh.jobs[step, study])}
-    return steps | {task.name for task in tasks if not fresh.is_done(task)}
+    return steps | {simulation.name for simulation in simulations if not fresh.is_done(simulation)}
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_editing_a_figure_redraws_it_and_only_a_new_version_retrains(tmp_path, f
 
 def test_a_waiting_job_stops_if_the_learner_was_edited_meanwhile(tmp_path, monkeypatch):
     monkeypatch.chdir(new_project(tmp_path))
-    task = make_plan().studies["frames"].tasks[0]
-    planned = replace(task, recipe=replace(task.recipe, version="as it was"))
+    simulation = make_plan().studies["frames"].simulations[0]
+    planned = replace(simulation, recipe=replace(simulation.recipe, version="as it was"))
     with pytest.raises(InputError, match="edited after this run began"):
-        run_task(planned, 1, {}, lambda: None)
+        run_simulation(planned, 1, {}, lambda: None)

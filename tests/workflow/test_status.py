@@ -39,7 +39,7 @@ def test_a_variant_is_shown_once_it_is_begun(tmp_path, status, monkeypatch):
     variants = {"frames": {"multiverse": [{"training.rate": [0.2, 0.3]}]}}
     monkeypatch.chdir(write_project(new_project(tmp_path), merged(studies(), variants)))
     variant = next(study for name, study in make_plan().studies.items() if "/" in name)
-    begun, other = variant.tasks
+    begun, other = variant.simulations
     with progress.Progress(begun, 100) as report:
         report.update(1)
         shown = status(tmp_path)
@@ -50,11 +50,11 @@ def test_running_shows_time_left_and_a_silent_job_is_interrupted(
     tmp_path, status, monkeypatch, caplog
 ):
     monkeypatch.chdir(new_project(tmp_path))
-    task = make_plan().studies["frames"].tasks[0]
+    simulation = make_plan().studies["frames"].simulations[0]
     clock = SimpleNamespace(monotonic=count(0, 60).__next__, time=time.time)
     monkeypatch.setattr(progress, "time", clock)
     caplog.set_level("INFO")
-    report = progress.Progress(task, 100)
+    report = progress.Progress(simulation, 100)
     report.update(10)
     report.update(40)  # 30 in a minute, so 60 in two
     assert status(tmp_path)[NETWORK] == "running 40%, 2 min left"

@@ -9,8 +9,8 @@ import pytest
 from projects import ROOT, snakemake
 from runs import positions
 
-from learnability.commands.verify import WORK
-from learnability.engine.learning.recompute import recompute, stored_work
+from learnability.commands.verify import PROCEDURES
+from learnability.engine.learning.recompute import recompute, stored_procedure
 from learnability.engine.storage.hdf5 import read_record
 from learnability.engine.storage.provenance import digest
 from learnability.project.plan import make_plan
@@ -41,15 +41,17 @@ def read(path):
 def test_the_keys_of_both_papers_and_all_their_variants(monkeypatch):
     monkeypatch.chdir(ROOT)
     studies = make_plan().studies.values()
-    keys = sorted({(task.name, task.key) for study in studies for task in study.tasks})
+    keys = sorted(
+        {(simulation.name, simulation.key) for study in studies for simulation in study.simulations}
+    )
     assert digest(keys) == "3015b432fb105466120fc3c3d7919d6fabe646c0cf24ddeb4f6048e91116814d"
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: str(path.relative_to(RELEASE)))
 def test_a_whole_result_comes_out_again(path):
     record = read_record(path)
-    work = stored_work(record, WORK[record.attributes["format"].split()[0]])
-    assert_same_arrays(recompute(work, lambda share: None), path)
+    procedure = stored_procedure(record, PROCEDURES[record.attributes["format"].split()[0]])
+    assert_same_arrays(recompute(procedure, lambda share: None), path)
 
 
 def test_an_old_project_retrains_nothing_and_its_checkpoints_carry_on(tmp_path):

@@ -93,4 +93,5 @@ def target_files(wildcards):
         "replicas": "a study of sequences with 'replicas'",
     }
     needs = reported.get(target, "a study of 'kind: verbs', or one of sequences with 'experiment',")
-    return flow.target_files(target, needs) + ["results/report.html"] * (target in reported)
+    files = flow.target_files(target, needs)
+    return [*files, "results/report.html"] if target in reported else files

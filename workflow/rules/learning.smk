@@ -8,7 +8,7 @@ RETRIES = flow.submissions(cap=workflow.global_resources.get("runtime").value)
 rule train_network:
     """Train one network or other learner, from one seed, in one condition."""
     input:
-        flow.watch_task,
+        flow.watch_simulation,
     output:
         "results/{stem}-{number}.h5",
     log:
@@ -20,16 +20,16 @@ rule train_network:
     conda:
         ENVIRONMENT
     resources:
-        runtime=minutes(flow.task_cost),
-        mem_mb=megabytes(flow.task_cost),
+        runtime=minutes(flow.simulation_cost),
+        mem_mb=megabytes(flow.simulation_cost),
     params:
-        recipe=lambda wildcards: str(flow.task(wildcards).recipe.path),
+        recipe=lambda wildcards: str(flow.simulation(wildcards).recipe.path),
     shell:
         LEARN
 
 
 rule train_batch:
-    """Train many short runs of one learner in one job. Each writes its own result, undeclared."""
+    """Train many short simulations of one learner in one job. Each writes its own result, undeclared."""
     input:
         flow.watch_batch,
     output:
@@ -49,7 +49,7 @@ rule train_batch:
 rule sample_chain:
     """Draw one MCMC chain from the hierarchical Bayesian model."""
     input:
-        flow.watch_task,
+        flow.watch_simulation,
     output:
         "results/{stem}-{number}.h5",
     log:
@@ -61,10 +61,10 @@ rule sample_chain:
     conda:
         ENVIRONMENT
     resources:
-        runtime=minutes(flow.task_cost),
-        mem_mb=megabytes(flow.task_cost),
+        runtime=minutes(flow.simulation_cost),
+        mem_mb=megabytes(flow.simulation_cost),
     params:
-        recipe=lambda wildcards: str(flow.task(wildcards).recipe.path),
+        recipe=lambda wildcards: str(flow.simulation(wildcards).recipe.path),
     shell:
         LEARN
 
@@ -72,7 +72,7 @@ rule sample_chain:
 rule run_replica:
     """Run a whole study again, with new seeds and materials, and keep its scores."""
     input:
-        flow.watch_task,
+        flow.watch_simulation,
     output:
         "results/{stem}-{number}.h5",
     log:
@@ -84,9 +84,9 @@ rule run_replica:
     conda:
         ENVIRONMENT
     resources:
-        runtime=minutes(flow.task_cost),
-        mem_mb=megabytes(flow.task_cost),
+        runtime=minutes(flow.simulation_cost),
+        mem_mb=megabytes(flow.simulation_cost),
     params:
-        recipe=lambda wildcards: str(flow.task(wildcards).recipe.path),
+        recipe=lambda wildcards: str(flow.simulation(wildcards).recipe.path),
     shell:
         LEARN

@@ -8,7 +8,7 @@ import pandas as pd
 
 from learnability.battery.entries import BatteryEntry
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.people.entrants import Entrant
 
 

@@ -12,6 +12,7 @@ from learnability.people.entrants import BASELINE
 from learnability.report.labels import distinct
 from learnability.report.style import BLUE, INK, new_figure
 from learnability.sequences.figures import label_conditions
+from learnability.stats.intervals import Z_95
 
 _MARKS = {"first-hand": "", "second-hand": " †", "unverified": " ‡"}
 _FILLS = {
@@ -26,9 +27,9 @@ GLANCE = (
 
 
 def marks(board: pd.DataFrame) -> str:
-    notes = ["* The learner's authors developed it on this experiment."] * bool(
-        board["developed_on"].any()
-    )
+    notes = []
+    if board["developed_on"].any():
+        notes.append("* The learner's authors developed it on this experiment.")
     for evidence in ("second-hand", "unverified"):
         if (board["evidence"] == evidence).any():
             notes.append(f"{_MARKS[evidence].strip()} People's figures are {evidence}.")
@@ -79,7 +80,7 @@ def curves(predictions: pd.DataFrame, factors: dict[str, str]) -> Figure:
         names = list(labels.unique())
         own = own.assign(place=labels.map(names.index))
         people = own.drop_duplicates("place")
-        reach = 1.96 * people["se"]
+        reach = Z_95 * people["se"]
         people = people.assign(
             mean=people["people"], low=people["people"] - reach, high=people["people"] + reach
         )

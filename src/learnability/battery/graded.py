@@ -11,13 +11,12 @@ from learnability.battery.experiments import Experiment, published_means
 from learnability.battery.prediction import Prediction, Predictor
 from learnability.notes import join_notes
 from learnability.people.entrants import BASELINE
-from learnability.stats.intervals import mean_interval
+from learnability.stats.intervals import Z_95, mean_interval
 
 LEAST_FOR_CORRELATION, LEAST_CORRELATION = 4, 0.5
 LEAST_CHANGE = 1.0
 """Percentage points. A prediction that varies by less is level, and has no correlation. It is
 also the least lead over the baseline that counts."""
-_Z = 1.959964
 _NO_SDS = "No SDs were published, so the interval leaves out the error in people's means."
 _ONE_PAPER = "A held-out score needs graded results from a second paper."
 
@@ -84,8 +83,8 @@ class _Part:
     def row(self, name: str, prediction: Prediction) -> dict[str, Any]:
         error, resampled = self._errors(prediction)
         base, base_resampled = self._errors(self.baseline)
-        margin = _Z * resampled.std()
-        beats = base - error > max(LEAST_CHANGE, _Z * (resampled - base_resampled).std())
+        margin = Z_95 * resampled.std()
+        beats = base - error > max(LEAST_CHANGE, Z_95 * (resampled - base_resampled).std())
         ours, steps = prediction.means[self.places], self._steps(prediction)
         theirs = [
             "rises" if b > a else "falls" if b < a else "level" for a, b in pairwise(self.people)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from learnability.battery.graded import LEAST_CORRELATION
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 
 
 def leaderboard_rows(files: Files, study: Any) -> pd.DataFrame:

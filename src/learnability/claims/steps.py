@@ -10,7 +10,7 @@ from typing import Any
 from learnability.claims.kinds import Claim
 from learnability.claims.variants import Variant
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
 from learnability.sequences.conditions import Condition
 from learnability.sequences.published import PublishedMean

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.storage.provenance import digest
 from learnability.engine.study import Blocks
 from learnability.errors import InputError

@@ -56,17 +56,21 @@ def _edited_since_run() -> bool:
 
 
 def _states(plan: "Plan") -> dict[str, "State"]:
-    """Each run's state. Variants and replicas are shown only once they have been begun."""
-    from learnability.engine.driver.states import task_state
+    """Each simulation's state. Variants and replicas are shown only once they have been begun."""
+    from learnability.engine.driver.states import simulation_state
 
     main = {study.folder for study in plan.main}
     states: dict[str, State] = {}
     for folder, study in plan.studies.items():
-        further = [cohort.tasks for cohort in study.all_cohorts[len(study.cohorts) :]]
-        for tasks in (study.tasks, *further):
-            own = {task.name: task_state(task) for task in tasks if task.name not in states}
+        further = [cohort.simulations for cohort in study.all_cohorts[len(study.cohorts) :]]
+        for simulations in (study.simulations, *further):
+            own = {
+                simulation.name: simulation_state(simulation)
+                for simulation in simulations
+                if simulation.name not in states
+            }
             begun = any(state.name != "waiting" or state.share for state in own.values())
-            if begun or (folder in main and tasks not in further):
+            if begun or (folder in main and simulations not in further):
                 states |= own
     return states
 

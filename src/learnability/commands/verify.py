@@ -8,13 +8,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from learnability.engine.storage.crate import METADATA, check_files, read_jobs
+from learnability.engine.storage.provenance import named_commit
 from learnability.errors import InputError, suggest
 
-WORK = {
-    "network": "learnability.sequences.training:NetworkWork",
-    "learner": "learnability.sequences.training:LearnerWork",
-    "replica": "learnability.claims.replicas.work:ReplicaWork",
-    "chain": "learnability.verbs.sampling:ChainWork",
+PROCEDURES = {
+    "network": "learnability.sequences.training:NetworkTraining",
+    "learner": "learnability.sequences.training:LearnerTraining",
+    "replica": "learnability.claims.replicas.training:ReplicaTraining",
+    "chain": "learnability.verbs.sampling:ChainSampling",
 }
 """By a file's format. The file does not name the class, so that the code can move."""
 
@@ -71,9 +72,9 @@ def _trace(folder: Path, name: str) -> None:
     files = [name]
     for file in files:  # it grows as inputs are found
         job, made = makers[file], makers[file].details
-        commit = made["git_commit"][:12] or "none"
-        if made["git_dirty"]:
-            commit += " with local changes"
+        commit = named_commit(made) or "none"
+        if made["project_git_commit"] not in ("", made["git_commit"]):
+            commit += f", the project's commit {named_commit(made, 'project_git')}"
         slurm = f", Slurm job {made['slurm_job_id']}" if made["slurm_job_id"] else ""
         print(file)
         print(f"    {job.name.split()[0]} at {job.ended}, commit {commit}, {made['cpu']}{slurm}")
@@ -112,7 +113,7 @@ def _lineage(name: str) -> list[Path]:
 def _recompute(folder: Path, name: str) -> bool:
     from tqdm import tqdm
 
-    from learnability.engine.learning.recompute import differing, recompute, stored_work
+    from learnability.engine.learning.recompute import differing, recompute, stored_procedure
     from learnability.engine.storage.hdf5 import read_record
     from learnability.engine.storage.provenance import machine
 
@@ -120,16 +121,16 @@ def _recompute(folder: Path, name: str) -> bool:
     layout = "{desc}: {percentage:.0f}%, {remaining} left"
     kind = record.attributes["format"].split()[0]
     with chdir(folder.parent):  # a user's learner is in the project's folder
-        work = stored_work(record, WORK[kind])
+        procedure = stored_procedure(record, PROCEDURES[kind])
     with tqdm(desc=name, total=100, bar_format=layout, leave=False, disable=None) as bar:
-        made = recompute(work, lambda share: bar.update(int(100 * share) - bar.n))
+        made = recompute(procedure, lambda share: bar.update(int(100 * share) - bar.n))
     different = differing(record.arrays, made)
     if not different:
         print(f"{'same bits':<10} {name}")
         return True
     print(f"{'differs':<10} {name}: {', '.join(different)}")
     then = record.attributes
-    if then.get("version", then["code_hash"]) != work.version:
+    if then.get("version", then["code_hash"]) != procedure.version:
         version = then["git_commit"] or then["packages"]["learnability"]
         print(f"{'':<10} It was made by other code than this (version {version}).")
     if kind == "chain":

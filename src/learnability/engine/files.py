@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from learnability.engine.learning.task import Task
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.storage.files import replacing
 from learnability.engine.storage.hdf5 import Arrays, read_arrays
 
@@ -47,8 +47,8 @@ class Files:
         with replacing(self.path(name)) as temporary, temporary.open("wb+") as file:
             yield file
 
-    def result(self, task: Task) -> Arrays:
-        return read_arrays(self.path(task.result), task.key)
+    def result(self, simulation: Simulation) -> Arrays:
+        return read_arrays(self.path(simulation.result), simulation.key)
 
     def table(self, name: Name, text: tuple[str, ...] = ()) -> "pd.DataFrame":
         """`text` names further columns that hold text, though they may look like numbers."""
@@ -74,7 +74,7 @@ class Files:
 
 
 class MemoryFiles(Files):
-    """`contents` is shared by all the steps. It holds bytes, tasks' arrays, and figures."""
+    """`contents` is shared by all the steps. It holds bytes, simulations' arrays, and figures."""
 
     def __init__(self, folder: Path, declared: Collection[Path], contents: dict[Path, Any]) -> None:
         super().__init__(folder, declared)
@@ -89,8 +89,8 @@ class MemoryFiles(Files):
         yield file
         self.contents[self.path(name)] = file.getvalue()
 
-    def result(self, task: Task) -> Arrays:
-        return self.contents[self.path(task.result)]
+    def result(self, simulation: Simulation) -> Arrays:
+        return self.contents[self.path(simulation.result)]
 
     def write_figure(self, name: str, figure: "Figure") -> None:
         self.contents[self.path(f"figures/{name}.png")] = figure

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from learnability.engine.learning.job import is_done
-from learnability.engine.learning.task import RESULTS, Cohort, Task
+from learnability.engine.learning.simulation import RESULTS, Cohort, Simulation
 from learnability.engine.steps import PROJECT, Job, Step
 from learnability.engine.storage.files import sha256
 from learnability.engine.storage.provenance import module_hash
@@ -46,12 +46,12 @@ class Graph:
         every = (cohort for study in self.plan.studies.values() for cohort in study.all_cohorts)
         return {cohort.stem: cohort for cohort in sorted(every, key=lambda cohort: cohort.size)}
 
-    def task(self, path: Path) -> Task | None:
-        """The task that has this result."""
+    def simulation(self, path: Path) -> Simulation | None:
+        """The simulation that has this result."""
         stem, _, number = path.as_posix().removeprefix(f"{RESULTS}/").rpartition("-")
         cohort, number = self.cohorts.get(stem), number.removesuffix(".h5")
         if cohort and number.isdecimal() and 1 <= int(number) <= cohort.size:
-            return cohort.task(int(number))
+            return cohort.simulation(int(number))
         return None
 
     def of_target(self, target: str, folder: str | None = None) -> list[Job]:
@@ -72,13 +72,15 @@ class Graph:
                     paths += [path for other in jobs for path in other.outputs]
         return paths
 
-    def is_done(self, task: Task) -> bool:
-        if task.name not in self._done:
-            self._done[task.name] = is_done(task)
-        return self._done[task.name]
+    def is_done(self, simulation: Simulation) -> bool:
+        if simulation.name not in self._done:
+            self._done[simulation.name] = is_done(simulation)
+        return self._done[simulation.name]
 
-    def done_tasks(self) -> Iterator[Task]:
-        return (t for cohort in self.cohorts.values() for t in cohort.tasks if self.is_done(t))
+    def done_simulations(self) -> Iterator[Simulation]:
+        return (
+            t for cohort in self.cohorts.values() for t in cohort.simulations if self.is_done(t)
+        )
 
     def receipts(self) -> Iterator[Receipt]:
         return filter(None, map(self.receipt, self.jobs.values()))
@@ -95,7 +97,11 @@ class Graph:
         current = (
             all(module_hash(name) == known for name, known in receipt.code.items())
             and receipt.inputs.keys() == {path.as_posix() for path in job.inputs + tables}
-            and all(self.is_done(task) for cohort in job.cohorts for task in cohort.tasks)
+            and all(
+                self.is_done(simulation)
+                for cohort in job.cohorts
+                for simulation in cohort.simulations
+            )
             and all(self.receipt(self.makers[path]) for path in tables)
             and all(self.hash(path) == known for path, known in files.items())
         )

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from learnability.engine.graph import Graph
-from learnability.engine.learning.task import RESULTS, Task
+from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.storage import crate
 from learnability.engine.storage.files import write_whole
 from learnability.engine.storage.hdf5 import read_attributes
@@ -24,7 +24,7 @@ _BESIDE = ("envs/learnability.yaml", "profiles/default/config.yaml")
 
 def write_crate(graph: Graph) -> None:
     """A file that is stale, or was edited since its job wrote it, is left unlisted."""
-    actions = [*map(_learning, graph.done_tasks()), *map(_step, graph.receipts())]
+    actions = [*map(_learning, graph.done_simulations()), *map(_step, graph.receipts())]
     sources = _sources(graph.plan)
     for name, content in sources.items():
         write_whole(RESULTS / name, content)
@@ -41,7 +41,7 @@ def crate_is_current(graph: Graph) -> bool:
     except InputError:
         return False
     sources = _sources(graph.plan)
-    names = {_inside(task.result) for task in graph.done_tasks()} | sources.keys()
+    names = {_inside(simulation.result) for simulation in graph.done_simulations()} | sources.keys()
     names |= {_inside(path) for receipt in graph.receipts() for path in receipt.outputs}
     return listed == {name: graph.hash(f"{RESULTS}/{name}") for name in names} and all(
         (RESULTS / name).read_bytes() == content for name, content in sources.items()
@@ -68,11 +68,13 @@ def _without_folders(value: Any) -> Any:
     return Path(value).name or value if is_path else value
 
 
-def _learning(task: Task) -> crate.Action:
-    details = read_attributes(task.result)
+def _learning(simulation: Simulation) -> crate.Action:
+    details = read_attributes(simulation.result)
     stretches = details["stretches"]
     times = stretches[0]["started"], stretches[-1]["ended"]
-    return crate.Action(f"learn {task.name}", *times, [STUDIES], [_inside(task.result)], details)
+    return crate.Action(
+        f"learn {simulation.name}", *times, [STUDIES], [_inside(simulation.result)], details
+    )
 
 
 def _step(receipt: Receipt) -> crate.Action:

@@ -7,8 +7,8 @@ from typing import Any
 
 from learnability.engine.files import Files, MemoryFiles
 from learnability.engine.graph import Graph
-from learnability.engine.learning.task import RESULTS, Task
-from learnability.engine.learning.work import pieces, work_for
+from learnability.engine.learning.procedure import pieces, procedure_for
+from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.steps import Job
 from learnability.engine.storage.provenance import loaded_code, machine, now
 from learnability.engine.storage.receipts import RUN, Receipt, hashes
@@ -25,8 +25,8 @@ def run_job(job: Job, shown: list[Path], loaded_since: float) -> None:
     Receipt(*what, inputs, hashes(job.outputs), started, now(), provenance).write()
 
 
-def in_order(graph: Graph, jobs: Iterable[Job]) -> tuple[list[Task], list[Job]]:
-    """All the tasks and jobs that these jobs need, each after those that it reads."""
+def in_order(graph: Graph, jobs: Iterable[Job]) -> tuple[list[Simulation], list[Job]]:
+    """All the simulations and jobs that these jobs need, each after those that it reads."""
     ordered: dict[Job, None] = {}
 
     def add(job: Job) -> None:
@@ -37,19 +37,23 @@ def in_order(graph: Graph, jobs: Iterable[Job]) -> tuple[list[Task], list[Job]]:
 
     for job in jobs:
         add(job)
-    tasks = {t.name: t for job in ordered for cohort in job.cohorts for t in cohort.tasks}
-    return list(tasks.values()), list(ordered)
+    simulations = {
+        t.name: t for job in ordered for cohort in job.cohorts for t in cohort.simulations
+    }
+    return list(simulations.values()), list(ordered)
 
 
-def run_in_memory(tasks: list[Task], jobs: list[Job], contents: dict[Path, Any]) -> Iterator[float]:
-    """Put what each file would hold in `contents`. Yields how many tasks and jobs are done."""
-    for done, task in enumerate(tasks):
-        with naming(task.name):
-            work = work_for(task.recipe, task.number)
-            for position in pieces(work):
-                yield done + position / work.total
-            contents[task.result] = work.result()
-    for done, job in enumerate(jobs, start=len(tasks) + 1):
+def run_in_memory(
+    simulations: list[Simulation], jobs: list[Job], contents: dict[Path, Any]
+) -> Iterator[float]:
+    """Put what each file would hold in `contents`. Yields the count of all that is done."""
+    for done, simulation in enumerate(simulations):
+        with naming(simulation.name):
+            procedure = procedure_for(simulation.recipe, simulation.number)
+            for position in pieces(procedure):
+                yield done + position / procedure.total
+            contents[simulation.result] = procedure.result()
+    for done, job in enumerate(jobs, start=len(simulations) + 1):
         files = MemoryFiles(RESULTS / job.folder, job.inputs + job.outputs, contents)
         job.step.function(files, **job.settings)
         yield done

@@ -20,7 +20,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from learnability.engine.files import FIGURE_FORMATS
-from learnability.engine.learning.task import RESULTS, Cohort, Cost
+from learnability.engine.learning.simulation import RESULTS, Cohort, Cost
 from learnability.engine.storage.provenance import code_hash, digest
 
 PROJECT = "."
@@ -120,7 +120,9 @@ class Job:
 
     @cached_property
     def inputs(self) -> list[Path]:
-        return self.tables + [task.result for cohort in self.cohorts for task in cohort.tasks]
+        return self.tables + [
+            simulation.result for cohort in self.cohorts for simulation in cohort.simulations
+        ]
 
     @cached_property
     def _inputs(self) -> list[Path | Cohort]:

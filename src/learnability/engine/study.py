@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from learnability.engine.learning.task import Cohort, Task
+from learnability.engine.learning.simulation import Cohort, Simulation
 from learnability.inputs.roles import ColumnRole, TableSettings
 
 Blocks = Annotated[
@@ -75,8 +75,8 @@ class Study:
         return ""
 
     @property
-    def tasks(self) -> list[Task]:
-        return [task for cohort in self.cohorts for task in cohort.tasks]
+    def simulations(self) -> list[Simulation]:
+        return [simulation for cohort in self.cohorts for simulation in cohort.simulations]
 
 
 @dataclass(frozen=True)

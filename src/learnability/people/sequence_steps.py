@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import step
 from learnability.people.entrants import Entrant
 from learnability.people.records import Judgments

@@ -12,7 +12,7 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from learnability.engine.graph import Graph
-from learnability.engine.learning.task import RESULTS, Task
+from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.running import in_order, run_in_memory
 from learnability.engine.steps import Job
 from learnability.engine.storage.tidy import read_tidy
@@ -70,22 +70,26 @@ def run_plan(plan: Plan, label: str, progress: bool, only: str = "") -> StudyRes
     """All but the report, with any multiverse or replicas; or `only` one step and its inputs."""
     graph = Graph(plan, {name: step for name, step in STEPS.items() if not step.shows})
     wanted = [job for name in ("all", "multiverse", "replicas") for job in graph.of_target(name)]
-    tasks, jobs = in_order(graph, [graph.jobs[only, FOLDER]] if only else wanted)
+    simulations, jobs = in_order(graph, [graph.jobs[only, FOLDER]] if only else wanted)
     drawing = [job for job in jobs if len(job.step.figures) == len(job.step.outputs)]
     now = [job for job in jobs if job not in drawing]
-    return StudyResults(compute(tasks, now, label, progress, {}), drawing)
+    return StudyResults(compute(simulations, now, label, progress, {}), drawing)
 
 
 def compute(
-    tasks: list[Task], jobs: list[Job], label: str, progress: bool, contents: dict[Path, Any]
+    simulations: list[Simulation],
+    jobs: list[Job],
+    label: str,
+    progress: bool,
+    contents: dict[Path, Any],
 ) -> dict[Path, Any]:
     """Add what each file would hold to `contents`."""
     with (
         _figure_style(any(job.step.figures for job in jobs)),
         tqdm(total=1000, desc=label, bar_format=_LAYOUT, disable=not progress) as bar,
     ):
-        for done in run_in_memory(tasks, jobs, contents):
-            bar.update(int(1000 * done / (len(tasks) + len(jobs))) - bar.n)
+        for done in run_in_memory(simulations, jobs, contents):
+            bar.update(int(1000 * done / (len(simulations) + len(jobs))) - bar.n)
     return contents
 
 

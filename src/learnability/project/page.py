@@ -12,7 +12,7 @@ from learnability.claims.replicas import section as replicas
 from learnability.engine.files import Files
 from learnability.engine.steps import PROJECT
 from learnability.engine.storage.hdf5 import read_attributes
-from learnability.engine.storage.provenance import now
+from learnability.engine.storage.provenance import named_commit, now
 from learnability.notes import log
 from learnability.people import rating_section as rated
 from learnability.people import section as people
@@ -135,13 +135,12 @@ def _provenance(studies: list[Study], files: Files) -> pd.DataFrame:
     rows = []
     for study in studies:
         for cohort in study.cohorts:
-            for task in cohort.tasks:
-                made = read_attributes(files.path(task.result))
+            for simulation in cohort.simulations:
+                made = read_attributes(files.path(simulation.result))
                 packages = ", ".join(
                     f"{name} {number}" for name, number in made["packages"].items()
                 )
-                commit = made["git_commit"][:12] + " with local changes" * made["git_dirty"]
                 what = study.name, cohort.learner, made["code_hash"][:12]
-                rows.append((*what, commit, made["cpu"], packages))
+                rows.append((*what, named_commit(made), made["cpu"], packages))
     columns = ["study", "learner", "learner's code", "commit", "CPU", "packages"]
     return pd.DataFrame(rows, columns=columns).value_counts(sort=False).reset_index(name="files")

@@ -7,8 +7,8 @@ from typing import Any
 from learnability.battery.entries import BatteryEntry, Source, check_entry
 from learnability.claims.kinds import Claim, read_claims
 from learnability.claims.replicas.plan import Replicas, ReplicaSettings
-from learnability.claims.variants import Variant as Reading
-from learnability.engine.learning.task import Cohort
+from learnability.claims.variants import Variant
+from learnability.engine.learning.simulation import Cohort
 from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials
 from learnability.experiment.sequence_design import Design, SequenceExperiment, resolve_design
@@ -61,7 +61,7 @@ class VerbConfig(VerbSettings):
 class _Additions:
     claims: list[Claim]
     judgments: Judgments | None
-    readings: list[Reading] = field(default_factory=list)
+    readings: list[Variant] = field(default_factory=list)
     """Its multiverse, with the study itself first. Empty if there is none."""
 
 

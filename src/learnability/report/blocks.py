@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.report import NO_FONT
 from learnability.report.cells import columns_of
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from learnability.engine.learning.work import work_for
+from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import LearnerError
 from learnability.inputs.config import Document
 from learnability.learners.contract import Learner, has
@@ -15,7 +15,7 @@ from learnability.sequences.presentation import Exam
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.study import resolve_sequences
 from learnability.sequences.testing import answer, with_exams
-from learnability.sequences.training import LearnerWork, ask_familiarity
+from learnability.sequences.training import LearnerTraining, ask_familiarity
 
 _LANGUAGE = {
     "kind": "sequences",
@@ -41,12 +41,12 @@ def check_conformance(model: object, settings: dict[str, Any]) -> None:
         values = _LANGUAGE | {"pause": pause, "learners": {"learner": {"model": model, **settings}}}
         study = resolve_sequences(document.validate(SequenceSettings, values, ()), "", document, ())
         cohort, exam = next(with_exams(study["learners"], study["conditions"]))
-        _check(exam, lambda: work_for(cohort.recipe, SEED))  # noqa: B023
+        _check(exam, lambda: procedure_for(cohort.recipe, SEED))  # noqa: B023
 
 
 def _check(exam: Exam, start: Callable[[], Any]) -> None:
     settling = exam.settling_run(SEED)
-    whole: LearnerWork = start()
+    whole: LearnerTraining = start()
     model, total = whole.model, whole.total
 
     def answers(learner: Learner, probes: list[str] = _PROBES) -> dict[str, float]:

@@ -26,19 +26,21 @@ def control_scores(
     rows = []
     for control, cohorts in (("untrained", learners), ("scrambled", scrambled)):
         for cohort, exam in with_exams(cohorts, conditions):
-            for task in cohort.tasks:
+            for simulation in cohort.simulations:
                 if control == "scrambled":
-                    found = answers(files, cohort, exam, task, words=False)[0]
+                    found = answers(files, cohort, exam, simulation, words=False)[0]
                 else:
-                    with naming(f"{task.name}, untrained as a control"):
-                        learner, found = untrained(cohort, exam, task.number), {}
+                    with naming(f"{simulation.name}, untrained as a control"):
+                        learner, found = untrained(cohort, exam, simulation.number), {}
                         for each in exam.sittings.values():
                             found |= answer(
-                                learner, cohort.model, each, task.number, cohort.hears_pause
+                                learner, cohort.model, each, simulation.number, cohort.hears_pause
                             )
                 for test, own in found.items():
                     labels = zip(
-                        LABELS, (cohort.learner, cohort.condition, task.number, test), strict=True
+                        LABELS,
+                        (cohort.learner, cohort.condition, simulation.number, test),
+                        strict=True,
                     )
                     rows.append(
                         {"control": control, **dict(labels)}

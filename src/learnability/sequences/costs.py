@@ -1,6 +1,6 @@
 """What giving the tests takes on a slow node. Past two minutes, it goes to a cluster's queue."""
 
-from learnability.engine.learning.task import Cost
+from learnability.engine.learning.simulation import Cost
 from learnability.sequences.conditions import Condition
 from learnability.sequences.networks import (
     SECONDS_PER_WEIGHT_UPDATE,

@@ -100,7 +100,8 @@ class Grammar:
         def joined(parts: tuple[Any, ...], length: int) -> Iterator[Words]:
             nonlocal steps
             if not parts:
-                yield from [()] * (length == 0)
+                if length == 0:
+                    yield ()
                 return
             rest = int(sum(self.shortest[part] for part in parts[1:]))
             for own in range(length - rest + 1) if parts[1:] else [length]:

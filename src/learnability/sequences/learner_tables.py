@@ -46,13 +46,13 @@ def write_answers(
             for name, columns in _COLUMNS.items()
         )
         for cohort, exam in with_exams(learners, conditions):
-            for task in cohort.tasks:
+            for simulation in cohort.simulations:
                 run = {
                     "learner": cohort.learner,
                     "condition": cohort.condition,
-                    "seed": task.number,
+                    "seed": simulation.number,
                 }
-                by_test, found_chunks = answers(files, cohort, exam, task)
+                by_test, found_chunks = answers(files, cohort, exam, simulation)
                 weights = np.array([*found_chunks.values()])
                 chunks.add(run | {"chunk": np.array([*found_chunks], object), "weight": weights})
                 for test, found in by_test.items():

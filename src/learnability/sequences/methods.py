@@ -137,7 +137,7 @@ def _test(name: str, test: TestSet) -> str:
     pairs = (
         f", over {counted(len(test.pairs), 'pair')} of a target and a foil" if test.pairs else ""
     )
-    made = " Its grammatical strings were held out of training." * test.held_out
+    made = " Its grammatical strings were held out of training." if test.held_out else ""
     if test.foils:
         change = "one word changed" if test.foils == "changed" else "two words swapped"
         made += f" Each foil was its target with {change}, and was checked to be ungrammatical."

@@ -40,13 +40,13 @@ def write_scores(
         TableWriter(every_scores_file) as every_scores,
     ):
         for cohort, exam in with_exams(networks, conditions):
-            for task in cohort.tasks:
-                network = trained(cohort, exam, task.number, files.result(task))
+            for simulation in cohort.simulations:
+                network = trained(cohort, exam, simulation.number, files.result(simulation))
                 assert isinstance(network, Network)
-                labels = {"condition": cohort.condition, "seed": task.number}
+                labels = {"condition": cohort.condition, "seed": simulation.number}
                 snapshots = network.snapshots() | {cohort.epochs_until(0): network}
                 for test, epoch, by_item, scores in score_sittings(
-                    snapshots, cohort, exam, task.number
+                    snapshots, cohort, exam, simulation.number
                 ):
                     own = exam.tests[test].score
                     named = labels | {"test": test}
@@ -60,7 +60,7 @@ def write_scores(
                     for columns in item_columns(exam.items[test], by_item):
                         for table in (every, last) if is_last else (every,):
                             table.add(named | {"epoch": epoch} | columns)
-                hidden.add(network, exam.sittings[0], cohort.condition, task.number)
+                hidden.add(network, exam.sittings[0], cohort.condition, simulation.number)
                 del network, snapshots
 
     files.write_table("hidden_states.csv", pd.concat(hidden.points))

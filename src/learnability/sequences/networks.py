@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from learnability.engine.learning.task import Cost, Recipe
+from learnability.engine.learning.simulation import Cost, Recipe
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Keys
 from learnability.learners.srn.learner import SRN, snapshot_epochs
@@ -35,7 +35,8 @@ def own_settings(given: dict[str, Any], error: Blame) -> dict[str, dict[str, Any
         if key in blocks:
             changes[blocks[key]][key] = value
         elif key in changes and isinstance(value, dict):
-            for inner in value.keys() - {*_SETTINGS[key], *["epochs"][: key == "training"]}:
+            allowed = {*_SETTINGS[key], "epochs"} if key == "training" else set(_SETTINGS[key])
+            for inner in value.keys() - allowed:
                 raise error((key, inner), "one learner cannot have its own value of this.")
             changes[key] |= value
         else:
@@ -64,7 +65,7 @@ def recipe(condition: Condition) -> Recipe:
     }
     return Recipe(
         "network",
-        "learnability.sequences.training:NetworkWork",
+        "learnability.sequences.training:NetworkTraining",
         SRN.version,
         design.training.epochs,
         settings | {"order": design.training.order},

@@ -56,11 +56,11 @@ def language(study: SequenceStudy) -> str:
         others = "foils" if test.pairs else "ungrammatical ones"
         tested += f", against {others} such as “{_cut(test.ungrammatical.strings[0])}”"
     predicts = test.position and not (study.has_other_learners or test.ungrammatical.strings)
-    task = f"predict {scored_word(test.position or 2)} of" if predicts else "are scored on"
+    verb = f"predict {scored_word(test.position or 2)} of" if predicts else "are scored on"
     return join_notes(
         f"{heard[0].upper()}{heard[1:]}.",
         _slots(study) if 0 < len(patterns) <= 3 else "",
-        f"In the test set '{name}', learners {task} {tested}.",
+        f"In the test set '{name}', learners {verb} {tested}.",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from learnability.engine.learning.task import Cohort, Cost, Recipe
+from learnability.engine.learning.simulation import Cohort, Cost, Recipe
 from learnability.errors import InputError, LearnerError
 from learnability.inputs.config import Document, Keys, merged
 from learnability.inputs.names import folder_names
@@ -85,7 +85,7 @@ def enrol(
 
 
 def learner_inputs(kind: type[Learner], exam: Exam) -> dict[str, Any]:
-    """The language, as a `LearnerWork` takes it."""
+    """The language, as a `LearnerTraining` takes it."""
     lexicon, with_pause = exam.lexicon, options.takes(kind, "pause")
     rows = [row for row, word in enumerate(lexicon.words) if with_pause or word != exam.pause]
     words = [lexicon.words[row] for row in rows]
@@ -238,7 +238,7 @@ class _Entry:
             inputs["exam"] = exam.as_json()
         return Recipe(
             "learner",
-            "learnability.sequences.training:LearnerWork",
+            "learnability.sequences.training:LearnerTraining",
             self._blamed(("model",), lambda: catalogue.version(self.model)),
             design.training.epochs,
             {"model": self.model, "options": chosen, "order": design.training.order},

@@ -17,8 +17,8 @@ log = logging.getLogger(__name__)
 
 def _words(value: Any) -> Any:
     """A list of lists holds fillers of several words, which text divides with bars."""
-    if isinstance(value, str) and "|" not in value.split():
-        _warn_if_split(value.split(",") if "," in value else [value] * ("|" in value))
+    if isinstance(value, str) and "|" not in value.split() and ("," in value or "|" in value):
+        _warn_if_split(value.split(","))
     if not isinstance(value, list):
         return value
     if all(isinstance(word, str) for word in value):
@@ -26,7 +26,7 @@ def _words(value: Any) -> Any:
         return " ".join(value)
     parts = [[each] if isinstance(each, str) else each for each in value]
     if all(isinstance(part, list) and all(isinstance(w, str) for w in part) for part in parts):
-        return " | ".join(map(" ".join, parts)) + " |" * (len(parts) == 1)
+        return " | ".join(map(" ".join, parts)) + (" |" if len(parts) == 1 else "")
     return value
 
 

@@ -149,7 +149,7 @@ class TestBuilder:
             causes = [
                 *(unknown_word(word, design, lexicon) for word in unknown),
                 *map(self._unscorable, pairs[-1]),
-                "the target and the foil are the same." * (len(set(pairs[-1])) == 1),
+                "the target and the foil are the same." if len(set(pairs[-1])) == 1 else "",
             ]
             if cause := next(filter(None, causes), ""):
                 if isinstance(given, str):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import Task
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import InputError, naming
 from learnability.learners import catalogue
@@ -39,21 +39,23 @@ def with_exams(
 
 
 def answers(
-    files: Files, cohort: Learners, exam: Exam, task: Task, words: bool = True
+    files: Files, cohort: Learners, exam: Exam, simulation: Simulation, words: bool = True
 ) -> tuple[dict[str, Answers], Chunks]:
     """By test set; and its chunks in the end. `words` asks for each word's probability too.
 
     A learner that could not save its state answered as each phase ended.
     """
-    arrays, inputs = files.result(task), cohort.recipe.inputs
+    arrays, inputs = files.result(simulation), cohort.recipe.inputs
     found: dict[str, Answers] = {}
     if "exam" in inputs:
         names, weights = (arrays[f"chunks/{name}"].tolist() for name in ("strings", "weights"))
         return stored_answers(arrays, exam), dict(zip(names, weights, strict=True))
-    with naming(task.name):
+    with naming(simulation.name):
         for phase, sitting in exam.sittings.items():
-            learner = trained(cohort, exam, task.number, kept_after(arrays, phase))
-            found |= answer(learner, cohort.model, sitting, task.number, cohort.hears_pause, words)
+            learner = trained(cohort, exam, simulation.number, kept_after(arrays, phase))
+            found |= answer(
+                learner, cohort.model, sitting, simulation.number, cohort.hears_pause, words
+            )
             if not phase:
                 chunks = _chunks(learner, cohort.model)
     return {name: found[name] for name in exam.tests}, chunks

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from learnability.engine.learning.task import Recipe
+from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import LearnerError
 from learnability.learners import catalogue
@@ -52,7 +52,7 @@ def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
     return checked_number(model, call, value)
 
 
-class LearnerWork:
+class LearnerTraining:
     """The settings are `model`, its `options`, and the `order` of the strings.
 
     The inputs are the `words`, what `Exam.heard` gives, and any `codes` and `pause` that the model
@@ -147,7 +147,7 @@ class LearnerWork:
                 )
 
 
-class NetworkWork(LearnerWork):
+class NetworkTraining(LearnerTraining):
     """The SRN, whose keys and files are those of format 1: flat settings, and no `state/`."""
 
     unit = "sweep"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from learnability.engine.learning.task import Recipe
+from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.learners import hbm
 from learnability.learners.arrays import group, in_group
@@ -13,7 +13,7 @@ from learnability.learners.catalogue import hash_sources
 from learnability.learners.hbm import sampler
 
 
-class ChainWork:
+class ChainSampling:
     unit = "step"
     resumable = True
     version = hbm.VERSION

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.engine.files import Files
-from learnability.engine.learning.task import Cohort
+from learnability.engine.learning.simulation import Cohort
 from learnability.engine.steps import Figure, step
 from learnability.notes import join_notes
 from learnability.verbs.counts import Counts
@@ -40,7 +40,7 @@ def gather_chains(
     from learnability.notes import warn
     from learnability.verbs.gathering import write_gathered
 
-    draws = [files.result(task) for task in chains.tasks]
+    draws = [files.result(simulation) for simulation in chains.simulations]
     alpha, beta = (np.stack([each[f"draws/{p}"] for each in draws]) for p in ("alpha", "beta"))
     # Nothing about when or where: the chains' files have that, and equal draws give equal bytes.
     attributes = {
@@ -48,7 +48,7 @@ def gather_chains(
         "settings": json.dumps(chains.recipe.settings | mcmc.model_dump(), sort_keys=True),
         "inputs_hash": chains.recipe.inputs_hash,
         "code_hash": chains.recipe.version,
-        "chain_keys": json.dumps([task.key for task in chains.tasks]),
+        "chain_keys": json.dumps([simulation.key for simulation in chains.simulations]),
         "packages": json.dumps({"numpy": np.__version__}),
     }
     warn(name, write_gathered(files, counts, alpha, beta, mcmc.seed, attributes))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from learnability.engine.learning.task import RESULTS, Cohort, Cost, Recipe
+from learnability.engine.learning.simulation import RESULTS, Cohort, Cost, Recipe
 from learnability.engine.study import Study, shortened
 from learnability.errors import suggest
 from learnability.inputs.config import Document, Keys
@@ -78,7 +78,7 @@ def resolve_verbs(
     keyed = settings.hbm.model_dump(include={"alpha_rate", "beta_concentration"})
     recipe = Recipe(
         "chain",
-        "learnability.verbs.sampling:ChainWork",
+        "learnability.verbs.sampling:ChainSampling",
         hbm.VERSION,
         mcmc.iterations,
         keyed | {"seed": mcmc.seed},

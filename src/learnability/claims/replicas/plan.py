@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from learnability.claims.variants import Variant
-from learnability.engine.learning.task import Cohort, Cost, Recipe
+from learnability.engine.learning.simulation import Cohort, Cost, Recipe
 from learnability.engine.storage.provenance import digest
 from learnability.engine.study import Blocks
 from learnability.errors import suggest
@@ -97,7 +97,7 @@ def _recipe(study: Any, pools: list[dict[str, Any]]) -> Recipe:
         )
     return Recipe(
         "replica",
-        "learnability.claims.replicas.work:ReplicaWork",
+        "learnability.claims.replicas.training:ReplicaTraining",
         version(runs),
         1,
         {"seeds": study.settings.seeds, "runs": runs},

@@ -5,7 +5,7 @@ from typing import Any
 from learnability.claims.kinds import Claim
 from learnability.claims.replicas.plan import Replicas
 from learnability.engine.files import Files
-from learnability.engine.learning.task import Cost
+from learnability.engine.learning.simulation import Cost
 from learnability.engine.steps import Figure, step
 from learnability.sequences.published import PublishedMean
 from learnability.sequences.roster import SRN

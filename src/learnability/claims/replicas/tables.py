@@ -24,7 +24,7 @@ def read_scores(files: Files, replicas: list[Replicas]) -> tuple[pd.DataFrame, p
     """A row for each run and test set; and what was drawn, for each of a replica's means."""
     parts, drawn = [], []
     for cohort in replicas:
-        results = [files.result(task) for task in cohort.tasks]
+        results = [files.result(simulation) for simulation in cohort.simulations]
         runs = cohort.recipe.settings["runs"]
         values, tests = np.array([each["percentages"] for each in results]), results[0]["tests"]
         replica, run, seed, test = np.indices(values.shape[:-1]).reshape(4, -1)

@@ -1,4 +1,4 @@
-"""Which tasks get a job of their own, and which share one."""
+"""Which simulations get a job of their own, and which share one."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from learnability.engine.graph import Graph
 from learnability.engine.learning.batches import Batch, divide, is_short
-from learnability.engine.learning.task import Cohort
+from learnability.engine.learning.simulation import Cohort
 
 Group = tuple[str, str]
 """A study's folder, and one of its models."""
@@ -14,7 +14,7 @@ Group = tuple[str, str]
 
 class Dispatch:
     def __init__(self, graph: Graph, cores: int, asked: Collection[Path], batching: bool) -> None:
-        """A task whose path is in `asked` gets its own job, as all do without `batching`."""
+        """A simulation whose path is in `asked` gets its own job, as all do without `batching`."""
         self.graph, self.cores, self.asked, self.batching = graph, cores, set(asked), batching
         self.batches: dict[str, Batch] = {}
         """Those that have been needed so far, by name."""
@@ -23,15 +23,15 @@ class Dispatch:
     def needs(self, cohort: Cohort) -> list[Path]:
         """What Snakemake must make before a step can read this cohort's results.
 
-        A short task that is done needs nothing, so that planning does not grow with such tasks.
+        A short simulation that is done needs nothing, so planning does not grow with them.
         """
         if not (self.batching and is_short(cohort)):
-            return [task.result for task in cohort.tasks]
+            return [simulation.result for simulation in cohort.simulations]
         batch_of, paths = self._divide(self._owners[cohort.stem]), []
-        for task in cohort.tasks:
-            if task.result in self.asked:
-                paths.append(task.result)
-            elif batch := batch_of.get(task.name):
+        for simulation in cohort.simulations:
+            if simulation.result in self.asked:
+                paths.append(simulation.result)
+            elif batch := batch_of.get(simulation.name):
                 self.batches[batch.name] = batch
                 paths.append(batch.receipt)
         return paths
@@ -46,16 +46,18 @@ class Dispatch:
         return owners
 
     def _divide(self, group: Group) -> dict[str, Batch]:
-        """The batch of each of a group's short tasks that is still to do."""
+        """The batch of each of a group's short simulations that is still to do."""
         if group not in self._divided:
             study = self.graph.plan.studies[group[0]]
             stems = (c.stem for c in study.all_cohorts if self._owners[c.stem] == group)
             costs = [
-                (task, cohort.cost)
+                (simulation, cohort.cost)
                 for cohort in filter(is_short, map(self.graph.cohorts.__getitem__, stems))
-                for task in cohort.tasks
-                if task.result not in self.asked and not self.graph.is_done(task)
+                for simulation in cohort.simulations
+                if simulation.result not in self.asked and not self.graph.is_done(simulation)
             ]
             batches = divide(costs, self.cores)
-            self._divided[group] = {task.name: batch for batch in batches for task in batch.tasks}
+            self._divided[group] = {
+                simulation.name: batch for batch in batches for simulation in batch.simulations
+            }
         return self._divided[group]

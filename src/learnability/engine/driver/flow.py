@@ -21,7 +21,7 @@ from learnability.engine.driver.dispatch import Dispatch
 from learnability.engine.driver.takeover import take_over
 from learnability.engine.graph import Graph
 from learnability.engine.learning.batches import BATCHES, Batch
-from learnability.engine.learning.task import RESULTS, Cohort, Cost, Recipe, Task
+from learnability.engine.learning.simulation import RESULTS, Cohort, Cost, Recipe, Simulation
 from learnability.engine.record import crate_is_current
 from learnability.engine.steps import PROJECT, Figure, Job, Step
 from learnability.engine.storage.files import write_whole
@@ -138,17 +138,19 @@ class Flow:
 
     # The learners and chains.
 
-    def task(self, wildcards: Wildcards) -> Task:
-        return self._cohort(wildcards).task(int(wildcards.number))
+    def simulation(self, wildcards: Wildcards) -> Simulation:
+        return self._cohort(wildcards).simulation(int(wildcards.number))
 
-    def watch_task(self, wildcards: Wildcards) -> str:
-        """An input that reruns a task when, and only when, its key has changed."""
-        task = self.task(wildcards)
-        self.recipes[task.recipe.path] = task.recipe
+    def watch_simulation(self, wildcards: Wildcards) -> str:
+        """An input that reruns a simulation when, and only when, its key has changed."""
+        simulation = self.simulation(wildcards)
+        self.recipes[simulation.recipe.path] = simulation.recipe
         with refusing():
-            return self._stamp(not self.driver or self.graph.is_done(task), [task.result])
+            return self._stamp(
+                not self.driver or self.graph.is_done(simulation), [simulation.result]
+            )
 
-    def task_cost(self, wildcards: Wildcards) -> Cost:
+    def simulation_cost(self, wildcards: Wildcards) -> Cost:
         return self._cohort(wildcards).cost
 
     def watch_batch(self, wildcards: Wildcards) -> str:
@@ -193,7 +195,9 @@ class Flow:
                 print_roles(study.name, study.columns)
             shutil.rmtree(BATCHES, ignore_errors=True)
             for batch in self.dispatch.batches.values():
-                self.recipes |= {task.recipe.path: task.recipe for task in batch.tasks}
+                self.recipes |= {
+                    simulation.recipe.path: simulation.recipe for simulation in batch.simulations
+                }
                 batch.write()
             for recipe in self.recipes.values():
                 recipe.write()
@@ -208,9 +212,9 @@ class Flow:
         for path in (Path(os.path.normpath(each)) for each in arguments if self.driver):
             in_results = path.parts[:1] == RESULTS.parts and len(path.parts) > 2
             study = self.plan.studies.get(path.parts[1]) if in_results else None
-            made = path in graph.makers or graph.task(path)
+            made = path in graph.makers or graph.simulation(path)
             if study and not made and path.as_posix().endswith((*ours, ".h5")):
-                known = [cohort.task(1).result for cohort in study.all_cohorts]
+                known = [cohort.simulation(1).result for cohort in study.all_cohorts]
                 known += [each for each, job in graph.makers.items() if job.subject is study]
                 refuse(
                     f"{path} is not a file of the study '{study.name}' (kind: "

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from learnability.engine.driver import slurm
-from learnability.engine.learning.task import RESULTS
+from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.storage.checkpoints import CHECKPOINTS
 from learnability.engine.storage.files import PARTIAL
 from learnability.engine.storage.receipts import STATE

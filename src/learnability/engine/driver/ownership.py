@@ -112,10 +112,10 @@ def claim_folder(earlier: list[Claim], slurm: bool) -> Claim:
     """Follow the claims that were seen before this run looked at the results."""
     if reason := refusal(earlier):
         raise reason
-    rival = InputError("another run has just started in this folder. Wait for it to end.")
+    taken = InputError("another run has just started in this folder. Wait for it to end.")
     number = _reserve(earlier[-1].number + 1 if earlier else 1)
     if number is None:
-        raise rival
+        raise taken
     claim = Claim(
         number=number,
         token=uuid.uuid4().hex,
@@ -131,7 +131,7 @@ def claim_folder(earlier: list[Claim], slurm: bool) -> Claim:
     known = {claim.token, *(old.token for old in earlier)}
     if any(other.token not in known for other in claims()):
         claim.path.unlink()
-        raise rival
+        raise taken
     return claim
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from learnability.engine.graph import Graph
-from learnability.engine.learning.task import Task
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.steps import PROJECT, Job
 from learnability.engine.storage.hdf5 import read_attributes
 from learnability.engine.storage.provenance import module_hash
@@ -16,11 +16,13 @@ _ASKED = "asked for again"
 MOST_LINES = 20
 
 
-def explain(graph: Graph, tasks: Iterable[Task], jobs: Iterable[Job]) -> list[str]:
+def explain(graph: Graph, simulations: Iterable[Simulation], jobs: Iterable[Job]) -> list[str]:
     """A line for each study and reason."""
     counts: Counter[tuple[str, str, str]] = Counter()
-    for task in tasks:
-        counts[task.name.partition("/")[0], "run", of_task(graph, task)] += 1
+    for simulation in simulations:
+        counts[
+            simulation.name.partition("/")[0], "simulation", of_simulation(graph, simulation)
+        ] += 1
     for job in jobs:
         study = "All studies" if job.folder == PROJECT else job.folder.partition("/")[0]
         counts[study, "step", of_step(graph, job)] += 1
@@ -32,18 +34,20 @@ def explain(graph: Graph, tasks: Iterable[Task], jobs: Iterable[Job]) -> list[st
     return [f"{study}: {counted(n, what)}, {why}." for (study, what, why), n in counts.items()]
 
 
-def of_task(graph: Graph, task: Task) -> str:
-    if graph.is_done(task):
+def of_simulation(graph: Graph, simulation: Simulation) -> str:
+    if graph.is_done(simulation):
         return _ASKED
-    if not task.result.exists():
+    if not simulation.result.exists():
         return (
-            "carried on from a checkpoint" if any(task.checkpoints.folder.glob("*.h5")) else "new"
+            "carried on from a checkpoint"
+            if any(simulation.checkpoints.folder.glob("*.h5"))
+            else "new"
         )
     try:
-        before = read_attributes(task.result)
+        before = read_attributes(simulation.result)
     except InputError:
         return "because the result is damaged"
-    recipe = task.recipe
+    recipe = simulation.recipe
     if before.get("inputs_hash") != recipe.inputs_hash:
         return "because the language, or another input, changed"
     if before.get("settings") != recipe.settings:
@@ -52,7 +56,7 @@ def of_task(graph: Graph, task: Task) -> str:
         return "because the learner's code changed"
     return (
         "because the length of training changed"
-        if before.get("key") != task.key
+        if before.get("key") != simulation.key
         else "because the result is damaged"
     )
 

@@ -2,7 +2,7 @@
 
 import math
 
-from learnability.engine.learning.task import Cost
+from learnability.engine.learning.simulation import Cost
 
 LOCAL_SECONDS = 120  # more work than this does not belong on a login node
 START_MINUTES = 3

@@ -7,9 +7,9 @@ from typing import Literal
 import psutil
 
 from learnability.engine.learning.job import is_done
+from learnability.engine.learning.procedure import procedure_for
 from learnability.engine.learning.progress import SILENT_SECONDS, Heartbeat, read_heartbeat
-from learnability.engine.learning.task import Task
-from learnability.engine.learning.work import work_for
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.machine import host_token
 
 
@@ -20,24 +20,24 @@ class State:
     seconds_left: float | None = None
 
 
-def task_state(task: Task) -> State:
-    # In this order, a task that ends meanwhile is never taken for an interrupted one.
-    beat = read_heartbeat(task)
+def simulation_state(simulation: Simulation) -> State:
+    # In this order, a simulation that ends meanwhile is never taken for an interrupted one.
+    beat = read_heartbeat(simulation)
     if beat and _is_live(beat):
         return State("running", beat.share, beat.seconds_left)
-    if is_done(task):
+    if is_done(simulation):
         return State("done", 1)
-    saved = _saved_share(task)
+    saved = _saved_share(simulation)
     # Snakemake deletes a result when its job starts. So one that is there is of a shorter run.
-    begun = (beat or saved) and not task.result.exists()
+    begun = (beat or saved) and not simulation.result.exists()
     return State("interrupted" if begun else "waiting", saved)
 
 
-def _saved_share(task: Task) -> float:
-    if not task.checkpoints.folder.exists():
+def _saved_share(simulation: Simulation) -> float:
+    if not simulation.checkpoints.folder.exists():
         return 0
-    total = work_for(task.recipe, task.number).total
-    return max(task.checkpoints.positions(total), default=0) / total
+    total = procedure_for(simulation.recipe, simulation.number).total
+    return max(simulation.checkpoints.positions(total), default=0) / total
 
 
 def _is_live(beat: Heartbeat) -> bool:

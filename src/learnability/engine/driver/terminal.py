@@ -16,7 +16,7 @@ from learnability.engine.driver import BRIEF
 from learnability.engine.driver.flow import Flow
 from learnability.engine.driver.reasons import explain
 from learnability.engine.learning.progress import duration, read_heartbeat
-from learnability.engine.learning.task import RESULTS, Task
+from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.steps import PROJECT
 
 STARTING_SECONDS = 4
@@ -27,7 +27,7 @@ _SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", 
 @dataclass
 class _Job:
     seconds: float
-    tasks: list[Task]
+    simulations: list[Simulation]
     started: float = 0
 
 
@@ -53,18 +53,21 @@ class Terminal:
             return
         flow, steps = self.flow, []
         for job in self.dag().needrun_jobs():
-            name, wildcards, tasks, seconds = job.rule.name, job.wildcards, [], 0.0
+            name, wildcards, simulations, seconds = job.rule.name, job.wildcards, [], 0.0
             if "batch" in wildcards.keys():  # noqa: SIM118 (it is no dict)
                 batch = flow.dispatch.batches[wildcards.batch]
-                tasks, seconds = batch.tasks, batch.cost.seconds
+                simulations, seconds = batch.simulations, batch.cost.seconds
             elif "stem" in wildcards.keys():  # noqa: SIM118
-                tasks, seconds = [flow.task(wildcards)], flow.task_cost(wildcards).seconds
+                simulations, seconds = (
+                    [flow.simulation(wildcards)],
+                    flow.simulation_cost(wildcards).seconds,
+                )
             elif name in flow.graph.steps:
                 steps.append(flow.graph.jobs[name, wildcards.get("study", PROJECT)])
-            self.jobs[self.dag().jobid(job)] = _Job(seconds + STARTING_SECONDS, tasks)
+            self.jobs[self.dag().jobid(job)] = _Job(seconds + STARTING_SECONDS, simulations)
         self.total = sum(job.seconds for job in self.jobs.values())
-        tasks = [task for job in self.jobs.values() for task in job.tasks]
-        for line in explain(flow.graph, tasks, steps):
+        simulations = [simulation for job in self.jobs.values() for simulation in job.simulations]
+        for line in explain(flow.graph, simulations, steps):
             print(line, file=sys.stderr)
         self.drawing.start()
 
@@ -133,13 +136,13 @@ class Terminal:
 
 def _share(job: _Job) -> float:
     """A batch goes by how many of its results have been written."""
-    if len(job.tasks) == 1:
-        beat = read_heartbeat(job.tasks[0])
+    if len(job.simulations) == 1:
+        beat = read_heartbeat(job.simulations[0])
         return beat.share if beat else 0
-    sample, written = job.tasks[:: 1 + len(job.tasks) // 20], 0
-    for task in sample:
+    sample, written = job.simulations[:: 1 + len(job.simulations) // 20], 0
+    for simulation in sample:
         try:
-            written += task.result.stat().st_mtime >= job.started
+            written += simulation.result.stat().st_mtime >= job.started
         except OSError:
             break
     return written / max(1, len(sample))

@@ -1,4 +1,4 @@
-"""Short tasks share a job, since starting a process costs more than they do."""
+"""Short simulations share a job, since starting a process costs more than they do."""
 
 import json
 import math
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from learnability.engine.learning.task import Cohort, Cost, Recipe, Task
+from learnability.engine.learning.simulation import Cohort, Cost, Recipe, Simulation
 from learnability.engine.storage.files import write_whole
 from learnability.engine.storage.provenance import digest
 from learnability.engine.storage.receipts import STATE
@@ -15,18 +15,18 @@ BATCHES = STATE / "batches"
 
 # On a slow node, as all costs are.
 FILES_SECONDS = 0.1
-"""What it takes to write a task's checkpoint and result."""
+"""What it takes to write a simulation's checkpoint and result."""
 SMALLEST_SECONDS, LARGEST_SECONDS = 10, 120
 
 
 @dataclass(frozen=True)
 class Batch:
-    tasks: list[Task]
+    simulations: list[Simulation]
     cost: Cost
 
     @cached_property
     def name(self) -> str:
-        return digest([(task.name, task.key) for task in self.tasks])[:12]
+        return digest([(simulation.name, simulation.key) for simulation in self.simulations])[:12]
 
     @property
     def receipt(self) -> Path:
@@ -34,23 +34,27 @@ class Batch:
         return BATCHES / f"{self.name}.done"
 
     def write(self) -> None:
-        tasks = {task.name: str(task.recipe.path) for task in self.tasks}
-        text = json.dumps({"tasks": tasks, "cost": vars(self.cost)})
+        simulations = {
+            simulation.name: str(simulation.recipe.path) for simulation in self.simulations
+        }
+        text = json.dumps({"simulations": simulations, "cost": vars(self.cost)})
         write_whole(BATCHES / f"{self.name}.json", text)
 
     @staticmethod
     def read(name: str) -> "Batch":
         stored = json.loads((BATCHES / f"{name}.json").read_bytes())
         recipe = cache(Recipe.read)
-        tasks = [Task(recipe(Path(path)), name) for name, path in stored["tasks"].items()]
-        return Batch(tasks, Cost(**stored["cost"]))
+        simulations = [
+            Simulation(recipe(Path(path)), name) for name, path in stored["simulations"].items()
+        ]
+        return Batch(simulations, Cost(**stored["cost"]))
 
 
 def is_short(cohort: Cohort) -> bool:
     return cohort.cost.seconds <= cohort.short_seconds
 
 
-def divide(costs: list[tuple[Task, Cost]], cores: int) -> list[Batch]:
+def divide(costs: list[tuple[Simulation, Cost]], cores: int) -> list[Batch]:
     """Batches of about equal cost: as few as fill the cores, with none too small or too large."""
     seconds = [cost.seconds + FILES_SECONDS for _, cost in costs]
     total = sum(seconds)

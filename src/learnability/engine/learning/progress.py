@@ -1,4 +1,4 @@
-"""A running task's progress: in its log, and in a small file for `learnability status`."""
+"""A running simulation's progress: in its log, and in a small file for `learnability status`."""
 
 import json
 import logging
@@ -9,13 +9,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from learnability.engine.learning.task import Task
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.machine import host_token
 from learnability.engine.storage.receipts import STATE
 
 FILE_SECONDS, LOG_SECONDS = 2, 5
 SILENT_SECONDS = 120
-"""A task that has not reported for so long is taken to have been killed."""
+"""A simulation that has not reported for so long is taken to have been killed."""
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +30,12 @@ class Heartbeat:
     pid: int
 
 
-def read_heartbeat(task: Task) -> Heartbeat | None:
+def read_heartbeat(simulation: Simulation) -> Heartbeat | None:
     try:
-        beat = Heartbeat(**json.loads(_path(task).read_bytes()))
+        beat = Heartbeat(**json.loads(_path(simulation).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
-    return beat if beat.key == task.key else None
+    return beat if beat.key == simulation.key else None
 
 
 def duration(seconds: float) -> str:
@@ -45,10 +45,10 @@ def duration(seconds: float) -> str:
 
 
 class Progress:
-    """The file exists while the task runs, and stays behind only if it is killed outright."""
+    """The file exists while the simulation runs, and stays behind only if it is killed outright."""
 
-    def __init__(self, task: Task, total: int) -> None:
-        self.task, self.total = task, total
+    def __init__(self, simulation: Simulation, total: int) -> None:
+        self.simulation, self.total = simulation, total
         self.origin: tuple[float, int] | None = None
         self.written = self.logged = 0.0
 
@@ -57,7 +57,7 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         with suppress(OSError):
-            _path(self.task).unlink()
+            _path(self.simulation).unlink()
 
     def update(self, position: int) -> None:
         clock = time.monotonic()
@@ -71,17 +71,17 @@ class Progress:
         self.written = clock
         if clock - self.logged >= max(LOG_SECONDS, (clock - self.origin[0] + left) / 100):
             share = 100 * position // self.total
-            log.info("%s: %d%%, %s left.", self.task.name, share, duration(left))
+            log.info("%s: %d%%, %s left.", self.simulation.name, share, duration(left))
             self.logged = clock
 
     def _write(self, share: float, left: float | None) -> None:
-        beat = Heartbeat(self.task.key, share, left, time.time(), host_token(), os.getpid())
-        path = _path(self.task)
+        beat = Heartbeat(self.simulation.key, share, left, time.time(), host_token(), os.getpid())
+        path = _path(self.simulation)
         with suppress(OSError):  # a report on progress must never end the work
             path.parent.mkdir(parents=True, exist_ok=True)
             path.with_suffix(".new").write_text(json.dumps(asdict(beat)))
             path.with_suffix(".new").replace(path)
 
 
-def _path(task: Task) -> Path:
-    return STATE / "progress" / f"{task.name}.json"
+def _path(simulation: Simulation) -> Path:
+    return STATE / "progress" / f"{simulation.name}.json"

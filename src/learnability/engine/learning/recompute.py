@@ -5,28 +5,28 @@ from collections.abc import Callable
 
 import numpy as np
 
-from learnability.engine.learning.task import Recipe
-from learnability.engine.learning.work import Work, pieces, work_for
+from learnability.engine.learning.procedure import Procedure, pieces, procedure_for
+from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays, Record
 
 
-def stored_work(record: Record, work: str) -> Work:
+def stored_procedure(record: Record, procedure: str) -> Procedure:
     """The work that made a result, with today's code. `work` is its class, as `module:Class`."""
     attributes = record.attributes
     kind = attributes["format"].removesuffix(" result")
     length = attributes.get("epochs") or attributes.get("iterations", 1)
     inputs = json.loads(record.arrays["inputs"].item())
-    recipe = Recipe(kind, work, "", length, attributes["settings"], inputs)
-    return work_for(
+    recipe = Recipe(kind, procedure, "", length, attributes["settings"], inputs)
+    return procedure_for(
         recipe, attributes.get("chain") or attributes.get("replica") or attributes["seed"]
     )
 
 
-def recompute(work: Work, report: Callable[[float], None]) -> Arrays:
+def recompute(procedure: Procedure, report: Callable[[float], None]) -> Arrays:
     """`report` is told the share that is done."""
-    for position in pieces(work):
-        report(position / work.total)
-    return work.result()
+    for position in pieces(procedure):
+        report(position / procedure.total)
+    return procedure.result()
 
 
 def differing(stored: Arrays, made: Arrays) -> list[str]:

@@ -1,4 +1,4 @@
-"""Running one task from its latest checkpoint to its result."""
+"""Running one simulation from its latest checkpoint to its result."""
 
 import logging
 import signal
@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from learnability.engine.learning.procedure import pieces, procedure_for
 from learnability.engine.learning.progress import Progress
-from learnability.engine.learning.task import Task
-from learnability.engine.learning.work import pieces, work_for
+from learnability.engine.learning.simulation import Simulation
 from learnability.engine.storage.hdf5 import Arrays, Record, write_record
 from learnability.engine.storage.provenance import machine, now
 from learnability.errors import InputError
@@ -20,28 +20,33 @@ PATIENCE_SECONDS = 60
 log = logging.getLogger(__name__)
 
 
-def run_task(
-    task: Task, checkpoint_seconds: float, git: dict[str, Any], compiled: Callable[[], None]
+def run_simulation(
+    simulation: Simulation,
+    checkpoint_seconds: float,
+    git: dict[str, Any],
+    compiled: Callable[[], None],
 ) -> tuple[bool, int]:
     """Give whether the result was written, and the signal that came meanwhile, or 0.
 
     `compiled` is called once the first piece has run.
     """
-    recipe, checkpoints = task.recipe, task.checkpoints
-    work = work_for(recipe, task.number)
-    if work.version != recipe.version:
+    recipe, checkpoints = simulation.recipe, simulation.checkpoints
+    procedure = procedure_for(recipe, simulation.number)
+    if procedure.version != recipe.version:
         raise InputError(
-            f"{task.name}: the learner's code was edited after this run began. "
+            f"{simulation.name}: the learner's code was edited after this run began. "
             "Run the same command again."
         )
     first, stretches = 0, []
-    if work.resumable and (saved := checkpoints.latest(work.total)):
-        work.restore(saved.arrays)
+    if procedure.resumable and (saved := checkpoints.latest(procedure.total)):
+        procedure.restore(saved.arrays)
         first, stretches = saved.attributes["position"], saved.attributes["stretches"]
         del saved
-        log.info(f"{task.name}: resumed at {work.unit} {first:,} of {work.total:,}.")
+        log.info(
+            f"{simulation.name}: resumed at {procedure.unit} {first:,} of {procedure.total:,}."
+        )
     else:
-        log.info(f"{task.name}: started from the beginning.")
+        log.info(f"{simulation.name}: started from the beginning.")
     started = now()
 
     def record(role: str, key: str, arrays: Arrays, position: int) -> Record:
@@ -54,35 +59,42 @@ def run_task(
             "settings": recipe.settings,
             "inputs_hash": recipe.inputs_hash,
             "version": recipe.version,
-            "code_hash": work.source_hash,
+            "code_hash": procedure.source_hash,
             "position": position,
             "stretches": history,
-            **work.attributes,
+            **procedure.attributes,
             **{name: history[-1][name] for name in here},
         }
         return Record(attributes, arrays)
 
-    with _signals(held=work.resumable) as signals, Progress(task, work.total) as progress:
+    with (
+        _signals(held=procedure.resumable) as signals,
+        Progress(simulation, procedure.total) as progress,
+    ):
         last_saved, learning, clock = time.monotonic(), 0.0, time.process_time()
-        for piece, position in enumerate(pieces(work, first)):
+        for piece, position in enumerate(pieces(procedure, first)):
             signal.alarm(0)
             if piece == 0:
                 compiled()
             else:
                 learning += time.process_time() - clock
-            stopping = bool(signals) and position < work.total
+            stopping = bool(signals) and position < procedure.total
             due = time.monotonic() - last_saved >= checkpoint_seconds
-            if work.resumable and (stopping or due or position == work.total):
-                checkpoints.save(record("checkpoint", checkpoints.key, work.state(), position))
+            if procedure.resumable and (stopping or due or position == procedure.total):
+                checkpoints.save(record("checkpoint", checkpoints.key, procedure.state(), position))
                 last_saved = time.monotonic()
             progress.update(position)
             if stopping:
                 name = signal.Signals(signals[0]).name
-                log.info(f"{task.name}: stopped by {name}; saved at {work.unit} {position:,}.")
+                log.info(
+                    f"{simulation.name}: stopped by {name}; saved at {procedure.unit} {position:,}."
+                )
                 return False, signals[0]
             clock = time.process_time()
-        write_record(task.result, record("result", task.key, work.result(), work.total))
-    log.info(f"{task.name}: done, after {learning:.2f} s of CPU in the learner.")
+        write_record(
+            simulation.result, record("result", simulation.key, procedure.result(), procedure.total)
+        )
+    log.info(f"{simulation.name}: done, after {learning:.2f} s of CPU in the learner.")
     return True, next(iter(signals), 0)
 
 

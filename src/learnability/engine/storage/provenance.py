@@ -80,6 +80,12 @@ def git_state() -> dict[str, Any]:
     return state
 
 
+def named_commit(made: dict[str, Any], of: str = "git") -> str:
+    """One of the commits that `git_state` gave, for a reader. It is blank if there was none."""
+    commit = made[f"{of}_commit"][:12]
+    return f"{commit} with local changes" if made[f"{of}_dirty"] else commit
+
+
 def machine() -> dict[str, Any]:
     """The CPU, the Slurm job, and the versions of the libraries that this process has used."""
     from llvmlite.binding import get_host_cpu_name

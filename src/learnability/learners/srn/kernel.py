@@ -126,8 +126,8 @@ class Network:
 
 
 @dataclass
-class Learner:
-    """The backward pass. It also sums the next sweep's net input, while each weight is at hand."""
+class BackwardPass:
+    """Changes the weights, and sums the next sweep's net input, while each weight is at hand."""
 
     network: Network
     rate: Value

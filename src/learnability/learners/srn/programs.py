@@ -9,7 +9,7 @@ from typing import Any
 import numba
 from numba.extending import intrinsic
 
-from learnability.learners.srn.kernel import Learner, Network
+from learnability.learners.srn.kernel import BackwardPass, Network
 from learnability.learners.srn.layout import Shape
 from learnability.learners.srn.vectors import LANES, Array, Code, Value, Variable
 
@@ -32,7 +32,7 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
     network.hidden_net(net, contexts, words.integer(start))
 
     def sweep(skip_store: bool = False, catch_up: bool = False) -> None:
-        learner = Learner(network, rate, momentum, squared_error, skip_store, catch_up)
+        backward = BackwardPass(network, rate, momentum, squared_error, skip_store, catch_up)
         now = position.value
         position.value = then = (now + 1).where((now + 1).compare("<", period), 0)
         context = contexts + side.value
@@ -43,10 +43,10 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
 
         network.activate(hidden, net)
         network.copy_context(next_context, hidden, reset)
-        learner.output_deltas(output_deltas, hidden, target)
+        backward.output_deltas(output_deltas, hidden, target)
         for tile in code.loop(shape.tiles):
-            deltas = learner.output_layer(tile, hidden, output_deltas)
-            sums = learner.hidden_layer(tile, deltas, (context, next_context), both_words, moving)
+            deltas = backward.output_layer(tile, hidden, output_deltas)
+            sums = backward.hidden_layer(tile, deltas, (context, next_context), both_words, moving)
             network.store(net, tile, sums)
 
     pairs = count // 2
@@ -76,7 +76,7 @@ def write_prediction(network: Network, *arguments: Any) -> None:
 @intrinsic(prefer_literal=True)
 def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
     """Write the program of this name into the function that numba is compiling."""
-    task, *sizes = name.literal_value.split("_")
+    purpose, *sizes = name.literal_value.split("_")
     inputs, context_units, hidden, outputs, localist = map(int, sizes)
     shape = Shape(inputs, context_units, hidden, outputs, bool(localist))
 
@@ -90,21 +90,21 @@ def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
             else:
                 parts.append(Value(builder, value))
         network = Network(code, shape, *parts[:4])
-        if task == "predict":
+        if purpose == "predict":
             write_prediction(network, *parts[4:])
         else:
-            write_training(network, task == "squared", *parts[4:])
+            write_training(network, purpose == "squared", *parts[4:])
 
     return numba.types.void(name, arguments), write
 
 
 @cache
-def compiled(task: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
-    """The program for a task: `predict`, or training on `squared` error or `entropy`.
+def compiled(purpose: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
+    """The program for a purpose: `predict`, or training on `squared` error or `entropy`.
 
     It takes one tuple: the four arrays of a `Network`, then the arguments of its loop above.
     """
-    name = "_".join([task, *(str(int(size)) for size in shape)])
+    name = "_".join([purpose, *(str(int(size)) for size in shape)])
 
     def program(arguments: tuple[Any, ...]) -> None:
         _program(name, arguments)  # type: ignore[call-arg]

@@ -21,5 +21,5 @@ battery:
   preferences: # seconds of looking, as mean (SD)
     - {name: part-words, found: true, n: 30, published: 6.78 (1.97) against 7.36 (2.30) s}
 assumptions:
-  - A random order would not match the frequencies, so we shuffle short runs of words that do. One
+  - A random order would not match the frequencies, so we shuffle short simulations of words that do. One
     to three common words follow each rare one.

@@ -11,7 +11,7 @@ import numpy as np
 
 from learnability.claims.replicas.materials import Materials
 from learnability.claims.replicas.plan import version
-from learnability.engine.learning.task import Recipe
+from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
@@ -20,10 +20,10 @@ from learnability.sequences.roster import learner_inputs
 from learnability.sequences.scoring import PERCENTAGES
 from learnability.sequences.strings import Phase
 from learnability.sequences.testing import answer, as_arrays, stored_answers
-from learnability.sequences.training import LearnerWork
+from learnability.sequences.training import LearnerTraining
 
 
-class ReplicaWork:
+class ReplicaTraining:
     unit = "word"
     resumable = True
 
@@ -47,11 +47,11 @@ class ReplicaWork:
 
     def advance(self, start: int, stop: int) -> int:
         while start < stop:
-            work, first = self._learner(), self.starts[bisect_right(self.starts, start) - 1]
-            until = min(stop - first, work.total) if work.resumable else work.total
-            start = first + work.advance(start - first, until)
-            if start == first + work.total:
-                found = stored_answers(work.kept(0) | work.after, work.exam)
+            procedure, first = self._learner(), self.starts[bisect_right(self.starts, start) - 1]
+            until = min(stop - first, procedure.total) if procedure.resumable else procedure.total
+            start = first + procedure.advance(start - first, until)
+            if start == first + procedure.total:
+                found = stored_answers(procedure.kept(0) | procedure.after, procedure.exam)
                 rows = [[found[test].percentages[s] for s in PERCENTAGES] for test in self.tests]
                 self.percentages.append(np.array(rows))
                 self.current = None
@@ -92,7 +92,7 @@ class ReplicaWork:
         return self.current
 
 
-class _Run(LearnerWork):
+class _Run(LearnerTraining):
     """One learner of a replica. It takes its tests as each phase ends."""
 
     exam: Exam

@@ -20,7 +20,7 @@ class Recipe:
 
     kind: str
     """What its files call it, such as `network` or `chain`."""
-    work: str
+    procedure: str
     """The class that does it, as `module:Class`."""
     version: str
     """The model's version, which changes only when its numbers do."""
@@ -52,7 +52,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Task:
+class Simulation:
     recipe: Recipe
     name: str
     """Such as `study/networks/all/seed-3`, under results/, checkpoints/ and logs/ alike."""
@@ -85,27 +85,27 @@ class Cost:
 
 @dataclass(frozen=True, kw_only=True)
 class Cohort:
-    """Tasks that differ only in their number, which counts from 1."""
+    """Simulations that differ only in their number, which counts from 1."""
 
     recipe: Recipe
     stem: str
-    """Each task's name, up to the dash before its number."""
+    """Each simulation's name, up to the dash before its number."""
     size: int
     cost: Cost
-    """Of each task."""
+    """Of each simulation."""
     learner: str
     """What the tables call it."""
     short_seconds: float = 4.0
-    """A task that costs more gets a job of its own."""
+    """A simulation that costs more gets a job of its own."""
 
     @property
     def code(self) -> str:
-        """Short tasks that run the same code share jobs."""
+        """Short simulations that run the same code share jobs."""
         return self.recipe.settings.get("model", self.learner)
 
-    def task(self, number: int) -> Task:
-        return Task(self.recipe, f"{self.stem}-{number}")
+    def simulation(self, number: int) -> Simulation:
+        return Simulation(self.recipe, f"{self.stem}-{number}")
 
     @property
-    def tasks(self) -> list[Task]:
-        return [self.task(number) for number in range(1, self.size + 1)]
+    def simulations(self) -> list[Simulation]:
+        return [self.simulation(number) for number in range(1, self.size + 1)]

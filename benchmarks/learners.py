@@ -1,7 +1,7 @@
 """The speed of PARSER, TRACX, Rescorla-Wagner and the segmenter. Each figure is a ratio in one run.
 
 pip install '.[benchmark]'
-python benchmarks/rivals.py
+python benchmarks/learners.py
 """
 
 import csv
@@ -94,6 +94,6 @@ def cases() -> Iterator[tuple[str, float, float]]:
 if __name__ == "__main__":
     rows = [(case, f"{a:.4g}", f"{b:.4g}", f"{a / b:.3g}") for case, a, b in cases()]
     print(*("\t".join(row) for row in rows), sep="\n")
-    with (ROOT / "benchmarks/results/rivals.csv").open("w") as file:
+    with (ROOT / "benchmarks/results/learners.csv").open("w") as file:
         header = "case", "first_seconds", "second_seconds", "ratio"
         csv.writer(file, lineterminator="\n").writerows([header, *rows])

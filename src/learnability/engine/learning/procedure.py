@@ -6,15 +6,15 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
-from learnability.engine.learning.task import Recipe
+from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 
 PIECE_SECONDS = 0.25
 FIRST_PIECE = 16
 
 
-class Work(Protocol):
-    """Made from a recipe and a task's number. Where its pieces are cut changes no bit."""
+class Procedure(Protocol):
+    """Made from a recipe and a simulation's number. Where its pieces are cut changes no bit."""
 
     unit: str
     total: int
@@ -36,17 +36,17 @@ class Work(Protocol):
     def result(self) -> Arrays: ...
 
 
-def work_for(recipe: Recipe, number: int) -> Work:
+def procedure_for(recipe: Recipe, number: int) -> Procedure:
     """Imports only the model that is needed."""
-    return pkgutil.resolve_name(recipe.work)(recipe, number)
+    return pkgutil.resolve_name(recipe.procedure)(recipe, number)
 
 
-def pieces(work: Work, position: int = 0) -> Iterator[int]:
+def pieces(procedure: Procedure, position: int = 0) -> Iterator[int]:
     """The position after each piece, up to the end."""
     size, quickest = FIRST_PIECE, math.inf
-    while position < work.total:
+    while position < procedure.total:
         began = time.perf_counter()
-        position = work.advance(position, min(position + size, work.total))
+        position = procedure.advance(position, min(position + size, procedure.total))
         took = time.perf_counter() - began
         # A huge model takes long to begin any piece, so its pieces must be longer than that.
         quickest = min(quickest, took)
