@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from learnability.errors import InputError
-from learnability.people.judgments import JudgmentSettings, read_judgments
+from learnability.people.judgments import read_judgments
+from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import Counts
 
 # Saved by Chromium. Labs keep such files for years, so it is never made again.

@@ -10,7 +10,8 @@ from projects import AnyFiles
 from learnability.engine.storage.tidy import read_tidy, write_tidy
 from learnability.people import sequence_steps, verb_steps
 from learnability.people.entrants import Entrant
-from learnability.people.judgments import JudgmentSettings, read_judgments
+from learnability.people.judgments import read_judgments
+from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import read_counts
 
 COUNTS = read_counts(Path(__file__).parents[2] / "config/hsu_griffiths/counts.csv")

@@ -1,13 +1,67 @@
-"""Checks on the files that our own experiment saves, which say more than other programs' do."""
+"""What only our own experiment's files say: what was taught, typed and checked."""
 
+import json
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from learnability.errors import InputError
-from learnability.inputs.cells import Row, label
-from learnability.people.sittings import Sitting
+from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.text import fold
+from learnability.people.records import Production, Reply
+from learnability.people.responses import Responses
+from learnability.people.sessions import Session
+from learnability.verbs.counts import Counts
 
 HeardMark = Callable[[str, int], str]
-"""From a condition and a seed to the mark of what the study would now have a person hear."""
+"""From a condition and a seed to a hash of what the study would now have a person hear."""
+_LOGGED = ("slot", "design", "seed", "heard", "condition", "started")
+
+
+def with_folded_names(table: Table, rows: list[Row]) -> list[Row]:
+    """Rows of our experiment, whose headers a spreadsheet program may have spelt anew."""
+    names = {name: fold(name) for name in table.columns}
+    return [replace(row, cells={names[n]: row[n] for n in row.cells if n in names}) for row in rows]
+
+
+def heard_other_counts(rows: list[Row], counts: Counts) -> bool:
+    """Whether the training trials in a file differ from the study's counts."""
+    heard = Counter(
+        (row["verb"], row["structure"], label(row["grammatical"]) == "true")
+        for row in rows
+        if row["task"] == "training" and row["grammatical"]
+    )
+    table = {
+        (verb, structure, good): count
+        for good, side in ((True, counts.grammatical), (False, counts.ungrammatical))
+        for verb, line in zip(counts.verbs, side, strict=True)
+        for structure, count in zip(counts.structures, line, strict=True)
+    }
+    return bool(heard) and heard != Counter(table)
+
+
+def add_logged(rows: list[Row], session: Session) -> None:
+    """What was logged about the whole session, and the words that it taught."""
+    session.logged = {key: rows[0][key] for key in _LOGGED}
+    session.words = {row["word"] for row in rows if row["task"] == "vocabulary"}
+
+
+def add_typed(table: Table, rows: list[Row], responses: Responses, session: Session) -> None:
+    """The production test and the closing questions."""
+    who = session.name, session.condition
+    for row in rows:
+        if row["task"] == "question":
+            session.replies.append(Reply(*who, row["question"], row["response"]))
+        if row["task"] == "production":
+            try:
+                orders = dict(json.loads(row["word_orders"]))
+            except (TypeError, ValueError):
+                raise table.error(row, "'word_orders' should be a JSON object.") from None
+            for order, name in orders.items():
+                orders[order] = responses.structures.match(table, row, str(name))
+            verb = responses.verbs.match(table, row, row["verb"])
+            words = [table.text(row, f"{part}_word") for part in ("verb", "subject", "object")]
+            session.productions.append(Production(*who, verb, row["response"], words, orders))
 
 
 def failed_checks(rows: list[Row], allowed: int) -> str:
@@ -17,37 +71,38 @@ def failed_checks(rows: list[Row], allowed: int) -> str:
     return f"failed {failed} of {len(checks)} attention checks" if failed > allowed else ""
 
 
-def heard_another_input(person: Sitting, conditions: set[str], mark: HeardMark | None) -> bool:
-    seed, condition = label(person.logged.get("seed", "")), person.logged.get("condition", "")
-    if not (mark and seed.isdecimal()):
+def heard_another_input(session: Session, conditions: set[str], mark: HeardMark | None) -> bool:
+    if mark is None or session.seed is None:
         return False
-    return condition not in conditions or mark(condition, int(seed)) != person.logged.get("heard")
+    condition = session.logged["condition"]
+    return condition not in conditions or mark(condition, session.seed) != session.logged["heard"]
 
 
-def keep_one_vocabulary(people: list[Sitting], vocabulary: set[str]) -> None:
+def keep_one_vocabulary(sessions: list[Session], vocabulary: set[str]) -> None:
     """Where builds had different words, only those who learned the study's own are analysed."""
-    kept = [person for person in people if person.words and not person.left_out]
-    others = [person for person in kept if not person.words <= vocabulary]
+    kept = [session for session in sessions if session.words and not session.left_out]
+    others = [session for session in kept if not session.words <= vocabulary]
     if len(others) < len(kept):
-        for person in others:
-            person.left_out = "learned other words than this study's vocabulary has"
-    elif odd := next((person for person in kept if person.words != kept[0].words), None):
+        for session in others:
+            session.left_out = "learned other words than this study's vocabulary has"
+    elif odd := next((session for session in kept if session.words != kept[0].words), None):
         raise InputError(
             f"{kept[0].path} and {odd.path} come from builds with different words, and neither has "
             "the study's. Set experiment.vocabulary to the one to analyse."
         )
 
 
-def note_shared_slots(people: list[Sitting]) -> None:
-    slots: dict[tuple[str, str], list[Sitting]] = {}
-    for person in people:
-        if person.logged.get("slot") and not person.left_out:
-            slots.setdefault(
-                (label(person.logged["slot"]), person.logged.get("design", "")), []
-            ).append(person)
+def note_shared_slots(sessions: list[Session]) -> None:
+    slots: dict[tuple[str, str], list[Session]] = {}
+    for session in sessions:
+        if session.logged.get("slot") and not session.left_out:
+            key = label(session.logged["slot"]), session.logged["design"]
+            slots.setdefault(key, []).append(session)
     for (slot, _), own in slots.items():
-        for person in own if len(own) > 1 else ():
-            person.note = (
+        if len(own) == 1:
+            continue
+        for session in own:
+            session.note = (
                 f"Slot {slot} was finished by {' and '.join(each.name for each in own)}. All are "
                 "analysed, which upsets the counterbalancing. judgments.exclude leaves one out."
             )

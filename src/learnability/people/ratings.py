@@ -21,8 +21,8 @@ from learnability.inputs.settings import Name, Settings
 from learnability.inputs.tables import read_table
 from learnability.inputs.text import fold
 from learnability.notes import warn
+from learnability.people.names import Names
 from learnability.people.settings import Source
-from learnability.people.trial_files import Names
 from learnability.verbs.counts import Counts
 
 LEAST_VERBS = 4

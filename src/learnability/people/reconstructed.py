@@ -5,7 +5,7 @@ from pathlib import Path
 
 from learnability.inputs.roles import record_roles, study_encoding
 from learnability.inputs.tables import read_table
-from learnability.people.trial_files import Names
+from learnability.people.names import Names
 
 
 @dataclass(frozen=True)

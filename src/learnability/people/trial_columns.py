@@ -8,6 +8,7 @@ from itertools import pairwise
 from learnability.inputs.cells import MISSING, Row, Table, is_none, label
 from learnability.inputs.participants import ID_NAMES, PARTICIPANT_NAMES, find_participant
 from learnability.inputs.text import is_number, squeeze
+from learnability.people.names import bare_words
 from learnability.people.settings import JudgmentSettings, Question
 
 USUAL_NAMES = {
@@ -33,6 +34,7 @@ _WITHIN_A_SESSION = re.compile(
     r"^(?!.*(partic|subj)).*(block|trial|this|rep|phase|part$|task|round|cycle|sample|running|procedure|list|loop|"
     r"session|screen|display|zone|label|type|node|corr|acc|resp|key)"
 )
+"""Headers of columns that change within one person's session, and so cannot tell people apart."""
 
 Columns = dict[str, str | None]
 """The column of each role."""
@@ -59,13 +61,14 @@ class TrialColumns:
             **dict.fromkeys(map(label, answers.grammatical), True),
             **dict.fromkeys(map(label, answers.ungrammatical), False),
         }
+        """True for an answer that accepts, False for one that rejects, and None for no answer."""
 
     def expected(self) -> list[str]:
         """Names that mark a file's header."""
-        chosen = self.chosen
-        return [
-            n for r, usual in USUAL_NAMES.items() for n in ([chosen[r]] if r in chosen else usual)
-        ]
+        names: list[str] = []
+        for role, usual in USUAL_NAMES.items():
+            names += [self.chosen[role]] if role in self.chosen else usual
+        return names
 
     def read_question(self, table: Table) -> None:
         """In a study of sequences: what this file's trials asked, and which columns they need."""
@@ -124,12 +127,15 @@ class TrialColumns:
     def item(self, row: Row, columns: Columns) -> tuple[str, ...]:
         return tuple(row[columns[role]] for role in self.item_roles)
 
+    def is_answered(self, row: Row, columns: Columns) -> bool:
+        return self.coding.get(label(row[columns["response"]]), True) is not None
+
     def _item(self, trials: Table, role: str) -> str | None:
         def words(column: str) -> list[Hashable]:
             """Without markup. Item numbers and sound files say nothing."""
-            cells = (re.sub(r"<[^<>]*>|[\s_,-]+|\.$", "", row[column]) for row in trials.rows)
+            cells = ("".join(bare_words(row[column])) for row in trials.rows)
             idle = re.compile(r"\d*|.*\.(wav|mp3|ogg|png|jpe?g)")
-            return [None if idle.fullmatch(cell.casefold()) else cell.casefold() for cell in cells]
+            return [None if idle.fullmatch(cell) else cell for cell in cells]
 
         candidates = trials.named_like([role]) or trials.named_like(USUAL_NAMES[role])
         return trials.only_one(role, candidates, setting(role), words)
@@ -146,16 +152,16 @@ class TrialColumns:
 
         named = trials.named_like(["response"]) or trials.named_like(USUAL_NAMES["response"])
         named += trials.named_like(_OTHER_RESPONSES[self.question])
-        rivals = [c for c in trials.columns if _KEYS_PRESSED.fullmatch(trials.unclear.get(c, c))]
+        logged = [c for c in trials.columns if _KEYS_PRESSED.fullmatch(trials.unclear.get(c, c))]
         for key in set(named).intersection(trials.named_like(["answer"])):
-            rivals += [
+            logged += [
                 column
                 for column in trials.columns
                 if not _ABOUT_THE_ITEM.search(squeeze(column))
                 and answers(column) & answers(key)
                 and answers(column) <= set(self.coding)
             ]
-        candidates = list(dict.fromkeys(named + rivals))
+        candidates = list(dict.fromkeys(named + logged))
         if self.question == "choice" and not candidates:
             candidates = trials.named_like(["correct", "accuracy"])
         # Of columns that agree, the one that was logged is recorded.
@@ -223,3 +229,34 @@ class TrialColumns:
         sizes, every = list(map(len, items.values())), set().union(*items.values())
         changes = sum(a[column] != b[column] for a, b in pairwise(trials))
         return sum(sizes) > len(every) and (changes < len(items) or max(sizes) == len(every))
+
+    def refuse_practice(self, table: Table, columns: Columns, trials: list[Row]) -> None:
+        """Practice trials among the test trials would be analysed as if they were tests."""
+        decided = {*columns.values(), *map(table.find, self.settings.keep)}
+        for name in set(table.columns) - decided:
+            values = {row[name] for row in trials}
+            practice = {v for v in values if re.fullmatch(r"(?i)practi[cs]e[ _-]?\w*", v)}
+            if practice and values != practice:
+                raise table.error(
+                    None,
+                    f"are the rows whose '{name}' is '{min(practice)}' test trials? List the "
+                    "values to analyse under judgments.keep, as in "
+                    f"{{{name}: {max(values - practice)}}}.",
+                )
+
+    def missing(
+        self, table: Table, columns: Columns, in_folder: bool, conditions: int
+    ) -> tuple[str, str] | None:
+        """The first column that is needed and absent, and the setting that names it."""
+        chosen = self.chosen
+        needed = ["response", *self.item_roles]
+        needed += [role for role in columns if role in chosen and not is_none(chosen[role])]
+        if not in_folder and "participant" not in chosen:
+            needed.append("participant")
+        if conditions > 1:
+            needed.append("condition")
+        absent = [(chosen.get(role, role), setting(role)) for role in needed if not columns[role]]
+        if not columns["response"] and table.named_like(["rating"]):
+            return "response", f"{setting('response')}, and give ratings a judgments.scale"
+        absent += [(name, "judgments.keep") for name in self.settings.keep if not table.find(name)]
+        return next(iter(absent), None)

@@ -1,4 +1,4 @@
-"""Each time that someone sat the experiment, and which of those sittings are analysed."""
+"""A session is one participant's run through the experiment. Which of them are analysed?"""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from learnability.errors import InputError, suggest
+from learnability.inputs.cells import label
 from learnability.people.records import Production, Reply
 from learnability.people.responses import Item
 from learnability.people.settings import JudgmentSettings, Source
@@ -14,7 +15,7 @@ SOURCES: tuple[str, ...] = get_args(Source)
 
 
 @dataclass
-class Sitting:
+class Session:
     name: str
     path: Path
     source: str
@@ -31,54 +32,61 @@ class Sitting:
     logged: dict[str, str] = field(default_factory=dict)
     """What our own experiment logged about it, such as its slot."""
     words: set[str] = field(default_factory=set)
-    """Those that our experiment on verbs taught."""
+    """The words that our experiment on verbs taught."""
     note: str = ""
 
+    @property
+    def seed(self) -> int | None:
+        """The seed whose input was heard, if our experiment logged it."""
+        seed = label(self.logged.get("seed", ""))
+        return int(seed) if seed.isdecimal() else None
 
-def choose_sittings(sittings: list[Sitting], settings: JudgmentSettings) -> None:
+
+def choose_sessions(sessions: list[Session], settings: JudgmentSettings) -> None:
     """Give a reason to each that is left out, so that nobody counts twice in a condition."""
-    by_name: dict[str, list[Sitting]] = {}
-    for sitting in sittings:
-        by_name.setdefault(sitting.name.casefold(), []).append(sitting)
-        if not sitting.answers:
-            sitting.left_out = sitting.left_out or "no answer to any test trial"
+    by_name: dict[str, list[Session]] = {}
+    for session in sessions:
+        by_name.setdefault(session.name.casefold(), []).append(session)
+        if not session.answers:
+            session.left_out = session.left_out or "no answer to any test trial"
     for name, reason in settings.exclude.items():
         if name.casefold() not in by_name:
-            nearest = suggest(name, [sitting.name for sitting in sittings])
+            nearest = suggest(name, [session.name for session in sessions])
             raise InputError(f"judgments.exclude: no participant is called '{name}'. {nearest}")
-        for sitting in by_name[name.casefold()]:
-            sitting.left_out = reason
+        for session in by_name[name.casefold()]:
+            session.left_out = reason
     for own in by_name.values():
-        kept = [sitting for sitting in own if not sitting.left_out]
+        kept = [session for session in own if not session.left_out]
         for group in _sharing_conditions(kept) if settings.within else [kept]:
             _keep_one(group)
-        for sitting in kept if settings.within else ():
-            sitting.name = kept[0].name  # whatever its case in another file
+        if settings.within:
+            for session in kept:
+                session.name = kept[0].name  # whatever its case in another file
 
 
-def keep_one_source(sittings: list[Sitting]) -> str | None:
+def keep_one_source(sessions: list[Session]) -> str | None:
     """Scripted or simulated participants are never pooled with people, nor with each other."""
-    sources = {sitting.source for sitting in sittings if not sitting.left_out}
+    sources = {session.source for session in sessions if not session.left_out}
     source = min(sources, key=SOURCES.index, default=None)
-    for sitting in sittings:
-        if sitting.source != source and not sitting.left_out:
-            sitting.left_out = f"{sitting.source}, so not pooled with {source} participants"
+    for session in sessions:
+        if session.source != source and not session.left_out:
+            session.left_out = f"{session.source}, so not pooled with {source} participants"
     return source
 
 
-def _sharing_conditions(sittings: list[Sitting]) -> list[list[Sitting]]:
-    groups: dict[str, list[Sitting]] = {}
-    for sitting in sittings:
-        for condition in {item.condition for item, _ in sitting.answers}:
-            groups.setdefault(condition, []).append(sitting)
+def _sharing_conditions(sessions: list[Session]) -> list[list[Session]]:
+    groups: dict[str, list[Session]] = {}
+    for session in sessions:
+        for condition in {item.condition for item, _ in session.answers}:
+            groups.setdefault(condition, []).append(session)
     return list(groups.values())
 
 
-def _keep_one(sittings: list[Sitting]) -> None:
-    """A sitting is unfinished if another has all its trials, in the same conditions, and more."""
-    if len(sittings) < 2:
+def _keep_one(sessions: list[Session]) -> None:
+    """A session is unfinished if another has all its trials, in the same conditions, and more."""
+    if len(sessions) < 2:
         return
-    whole, *others = sorted(sittings, key=lambda sitting: -sitting.shown.total())
+    whole, *others = sorted(sessions, key=lambda session: -session.shown.total())
     for other in others:
         if (
             other.logged.get("started")
@@ -92,14 +100,13 @@ def _keep_one(sittings: list[Sitting]) -> None:
                 f"{other.place}: '{other.name}' and '{whole.name}' differ only in case."
             )
         if not other.shown < whole.shown:
-            raise InputError(
-                f"{other.place}: the participant '{other.name}' is also in {whole.place}. "
-                "Remove one of the two, or give two people different ids."
-                + (
+            advice = "Remove one of the two, or give two people different ids."
+            if other.condition != whole.condition and whole.answers[0][0].string:
+                advice += (
                     " If one person took part in several conditions, set judgments.within to true."
-                    if other.condition != whole.condition and whole.answers[0][0].string
-                    else ""
                 )
+            raise InputError(
+                f"{other.place}: the participant '{other.name}' is also in {whole.place}. {advice}"
             )
         other.left_out = (
             f"unfinished, with {other.shown.total()} of the {whole.shown.total()} test trials "

@@ -1,0 +1,149 @@
+"""Reading files of trials into sessions, and noting why any session must be left out."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from learnability.errors import InputError
+from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.roles import project_path, record_roles
+from learnability.inputs.text import BrokenOffError
+from learnability.people import our_files
+from learnability.people.file_conditions import ConditionReader
+from learnability.people.file_sessions import NO_ID, by_participant, by_session
+from learnability.people.responses import GivenTest, Responses
+from learnability.people.sessions import SOURCES, Session
+from learnability.people.settings import JudgmentSettings, Question
+from learnability.people.trial_columns import Columns, TrialColumns, is_ours, setting
+from learnability.people.trial_files import read_trials
+from learnability.verbs.counts import Counts
+
+
+class SessionReader:
+    """Gathers each participant's answers, one file after another."""
+
+    def __init__(
+        self,
+        settings: JudgmentSettings,
+        cells: set[tuple[str, str]],
+        tests: Mapping[str, Mapping[str, GivenTest]],
+        counts: Counts | None,
+        heard_mark: our_files.HeardMark | None,
+    ) -> None:
+        self.settings, self.tests = settings, tests
+        self.counts, self.heard_mark = counts, heard_mark
+        self.in_folder = Path(settings.path).is_dir()
+        self.layout = TrialColumns(settings, ["string"] if tests else ["verb", "structure"])
+        self.responses = Responses(self.layout, cells, tests)
+        self.conditions = ConditionReader(tests)
+        self.sessions: list[Session] = []
+        self.questions: dict[Path, tuple[Question, tuple[float, float] | None]] = {}
+        self.roles: dict[Path, Columns] = {}
+        self.missing_column: InputError | None = None
+        """About the first file that lacks one. It is raised only if nobody can be analysed."""
+
+    def question(self, kept: list[Session]) -> tuple[Question, tuple[float, float] | None]:
+        """What everyone was asked, and on what scale."""
+        asked = {self.questions[session.path]: session.path for session in kept}
+        if len(asked) > 1:
+            first, second, *_ = asked.values()
+            raise InputError(f"{first} and {second} ask different questions, or use other scales.")
+        return next(iter(asked))
+
+    def read(self, path: Path, may_be_notes: bool) -> None:
+        """In a folder, a file that was broken off is listed, and so are notes beside the data."""
+        try:
+            table = read_trials(path, self.layout.expected())
+        except InputError as error:
+            if not (may_be_notes or (self.in_folder and isinstance(error, BrokenOffError))):
+                raise
+            cause = str(error).removeprefix(str(path)).lstrip(",: ").rstrip(".")
+            what = "is empty or broken off" if isinstance(error, BrokenOffError) else "is not read"
+            left_out = f"the file {what} ({cause})"
+            self.sessions.append(Session(path.stem, path, self.settings.source, left_out=left_out))
+        else:
+            self._add(table)
+
+    def _add(self, table: Table) -> None:
+        layout, path = self.layout, Path(table.path)
+        if self.tests:
+            layout.read_question(table)
+        self.questions[path] = layout.question, layout.scale
+        kept = layout.kept(table)
+        columns = layout.find(table, kept)
+        trials = [row for row in kept if any(layout.item(row, columns))]
+        layout.refuse_practice(table, columns, trials)
+        if missing := layout.missing(table, columns, self.in_folder, len(self.tests)):
+            self.missing_column = self.missing_column or table.lacks(*missing)
+        else:
+            self.roles[path] = columns
+            unnamed = all(row[columns["participant"]] in NO_ID for row in table.rows)
+            if unnamed and "participant" not in layout.chosen:
+                layout.refuse_several_people(table, trials, columns)
+        trial_lines = {row.line for row in trials}
+        for name, all_rows in by_participant(table, trials, layout, columns).items():
+            for rows in by_session(table, all_rows, trial_lines, layout, columns):
+                session = self._new_session(table, name, rows)
+                ours = our_files.with_folded_names(table, rows) if is_ours(table) else []
+                if ours:
+                    our_files.add_logged(ours, session)
+                if ours and (reason := self._check_ours(ours, session)):
+                    session.left_out = reason
+                elif missing:
+                    session.left_out = f"the file has no column '{missing[0]}'"
+                elif self.in_folder and table.cut_short and rows[-1] is table.rows[-1]:
+                    session.left_out = "the file is broken off in the middle of a row"
+                elif name.casefold() not in map(str.casefold, self.settings.exclude):
+                    own = [row for row in rows if row.line in trial_lines]
+                    self._add_answers(table, own, all_rows, columns, session)
+                    our_files.add_typed(table, ours, self.responses, session)
+
+    def _new_session(self, table: Table, name: str, rows: list[Row]) -> Session:
+        column = table.find("data_source")
+        marks = {label(row[column]) for row in rows}.intersection(SOURCES)
+        source = max([self.settings.source, *marks], key=SOURCES.index)
+        place = f"{table.path}, {table.place} {rows[0].line}"
+        session = Session(name, Path(table.path), source, place=place)
+        self.sessions.append(session)
+        return session
+
+    def _check_ours(self, rows: list[Row], session: Session) -> str:
+        """The reason to leave out a session of our own experiment, or ""."""
+        if not any(label(row["complete"]) == "true" for row in rows):
+            return "did not finish the experiment"
+        if self.counts and our_files.heard_other_counts(rows, self.counts):
+            return "was trained on other counts than this study's"
+        if our_files.heard_another_input(session, set(self.tests), self.heard_mark):
+            return "heard another input than this study's experiment now gives"
+        return our_files.failed_checks(rows, self.settings.failed_checks)
+
+    def _add_answers(
+        self, table: Table, trials: list[Row], rows: list[Row], columns: Columns, session: Session
+    ) -> None:
+        """Between participants a session has one condition. Within them, each trial has its own."""
+        column, name = columns["condition"], session.name
+        is_within = self.settings.within and column
+        only = "" if is_within else self.conditions.read(table, name, trials, rows, column)
+        seen = set()
+        for row in trials:
+            condition = only or self.conditions.read(table, name, [row], [row], column)
+            seen.add(condition)
+            session.shown[condition, *self.layout.item(row, columns)] += 1
+            if self.layout.is_answered(row, columns):
+                session.answers.append(self.responses.read(table, row, columns, condition))
+        session.condition = only or "; ".join(each for each in self.tests if each in seen)
+
+    def check_conditions(self) -> None:
+        """Either all of the files have a column of conditions, or none has."""
+        kept = [session for session in self.sessions if not session.left_out]
+        grouped = {bool(self.roles[each.path]["condition"]): each.path for each in reversed(kept)}
+        if len(grouped) > 1 and not self.tests:
+            raise InputError(
+                f"{grouped[False]}: no column gives the condition, but one does in "
+                f"{grouped[True]}. Add it, or set {setting('condition')} to its name or to none."
+            )
+
+    def record_roles(self) -> None:
+        """Under the folder's name, if all its files were read alike."""
+        alike = len({tuple(columns.items()) for columns in self.roles.values()}) == 1
+        for path, columns in self.roles.items():
+            record_roles(project_path(Path(self.settings.path) if alike else path), columns.items())
