@@ -13,6 +13,7 @@ from learnability.people.file_sessions import NO_ID, by_participant, by_session
 from learnability.people.responses import GivenTest, Responses
 from learnability.people.sessions import SOURCES, Session
 from learnability.people.settings import JudgmentSettings, Question
+from learnability.people.trial_checks import refuse_practice, refuse_several_people
 from learnability.people.trial_columns import Columns, TrialColumns, is_ours, setting
 from learnability.people.trial_files import read_trials
 from learnability.verbs.counts import Counts
@@ -71,14 +72,14 @@ class SessionReader:
         kept = layout.kept(table)
         columns = layout.find(table, kept)
         trials = [row for row in kept if any(layout.item(row, columns))]
-        layout.refuse_practice(table, columns, trials)
+        refuse_practice(layout, table, trials, columns)
         if missing := layout.missing(table, columns, self.in_folder, len(self.tests)):
             self.missing_column = self.missing_column or table.lacks(*missing)
         else:
             self.roles[path] = columns
             unnamed = all(row[columns["participant"]] in NO_ID for row in table.rows)
             if unnamed and "participant" not in layout.chosen:
-                layout.refuse_several_people(table, trials, columns)
+                refuse_several_people(layout, table, trials, columns)
         trial_lines = {row.line for row in trials}
         for name, all_rows in by_participant(table, trials, layout, columns).items():
             for rows in by_session(table, all_rows, trial_lines, layout, columns):

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from learnability.inputs.cells import MISSING, Row, Table, is_none, label
 from learnability.inputs.participants import ID_NAMES, PARTICIPANT_NAMES, find_participant
-from learnability.inputs.text import is_number, squeeze
+from learnability.inputs.text import squeeze
 from learnability.people.names import bare_words
 from learnability.people.settings import JudgmentSettings, Question
 
@@ -30,11 +29,6 @@ _KEYS_PRESSED = re.compile(r"(?i).*\.(keys|resp)|resp|key_press|button_pressed")
 """As PsychoPy, E-Prime and older jsPsych log them."""
 _MOVING_ON = ("space", "{space}", "return", "enter", "{enter}")
 _ABOUT_THE_ITEM = re.compile(r"corr|cresp|expected|target|grammatical|acc$|accuracy")
-_WITHIN_A_SESSION = re.compile(
-    r"^(?!.*(partic|subj)).*(block|trial|this|rep|phase|part$|task|round|cycle|sample|running|procedure|list|loop|"
-    r"session|screen|display|zone|label|type|node|corr|acc|resp|key)"
-)
-"""Headers of columns that change within one person's session, and so cannot tell people apart."""
 
 Columns = dict[str, str | None]
 """The column of each role."""
@@ -193,56 +187,6 @@ class TrialColumns:
                     "none if each file is one participant.",
                 )
         return column
-
-    def refuse_several_people(self, table: Table, trials: list[Row], columns: Columns) -> None:
-        """Before a file's name stands for its participant, nothing may suggest that it has more."""
-        advice = f"Name the participants' column with {setting('participant')}, or set that to none"
-        if len({row.part for row in trials}) > 1:
-            raise table.error(
-                None,
-                "the file joins several runs or tables, and no column says whose they are. "
-                f"{advice} if each is one participant.",
-            )
-        candidates = [
-            f"'{column}'"
-            for column in table.columns
-            if column not in columns.values()
-            and not _WITHIN_A_SESSION.search(squeeze(column))
-            and self._divides_like_people(trials, column, columns)
-        ]
-        if candidates:
-            raise table.error(
-                None,
-                f"the file could be one participant's, or {' or '.join(candidates)} could tell "
-                f"several apart. {advice} if each file is one participant.",
-            )
-
-    def _divides_like_people(self, trials: list[Row], column: str, columns: Columns) -> bool:
-        """Whether items come again under other values, in blocks of rows or as whole sets."""
-        items: dict[str, set[tuple[str, ...]]] = {}
-        for row in trials:
-            items.setdefault(row[column], set()).add(self.item(row, columns))
-        if len(items) < 2 or any(label(value) in self.coding for value in items):
-            return False
-        if 2 * len(items) > len(trials) and all(map(is_number, items)):
-            return False  # a measure
-        sizes, every = list(map(len, items.values())), set().union(*items.values())
-        changes = sum(a[column] != b[column] for a, b in pairwise(trials))
-        return sum(sizes) > len(every) and (changes < len(items) or max(sizes) == len(every))
-
-    def refuse_practice(self, table: Table, columns: Columns, trials: list[Row]) -> None:
-        """Practice trials among the test trials would be analysed as if they were tests."""
-        decided = {*columns.values(), *map(table.find, self.settings.keep)}
-        for name in set(table.columns) - decided:
-            values = {row[name] for row in trials}
-            practice = {v for v in values if re.fullmatch(r"(?i)practi[cs]e[ _-]?\w*", v)}
-            if practice and values != practice:
-                raise table.error(
-                    None,
-                    f"are the rows whose '{name}' is '{min(practice)}' test trials? List the "
-                    "values to analyse under judgments.keep, as in "
-                    f"{{{name}: {max(values - practice)}}}.",
-                )
 
     def missing(
         self, table: Table, columns: Columns, in_folder: bool, conditions: int
