@@ -52,8 +52,8 @@ def pack(study: dict[str, Any], site: Path, target: IO[bytes]) -> None:
     _fetch_jspsych(site)
 
     # JATOS replaces a study that has the same id, so only a build with the same trials has that.
-    mark = digest(study["name"], study["slots"])
-    folder = f"learnability-{mark}"
+    build_hash = digest(study["name"], study["slots"])
+    folder = f"learnability-{build_hash}"
     files = {
         f"{folder}/{path.relative_to(site).as_posix()}": path for path in sorted(site.rglob("*.*"))
     }

@@ -18,7 +18,7 @@ from learnability.verbs.counts import Counts
 MAX_SENTENCES = 100_000
 """A table with more sentences than this gets no corpus. The models need only its counts."""
 
-PAIRS = list(permutations(ANIMALS, 2))
+ANIMAL_PAIRS = list(permutations(ANIMALS, 2))
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ def make_corpus(counts: Counts, bits: np.random.PCG64) -> list[Sentence]:
     """Every sentence of the table, once for each time that it is counted."""
     good = _chain(counts, True, bits)
     bad = _chain(counts, False, bits)
-    # One ungrammatical sentence falls anywhere in each of these equal stretches: for the
+    # One ungrammatical sentence falls anywhere in each of these equal parts: for the
     # paper's 72 and 24, among every three grammatical ones.
     total = count_trials(counts)
     edges = [index * total // len(bad) for index in range(len(bad) + 1)] if bad else []
@@ -43,15 +43,15 @@ def make_corpus(counts: Counts, bits: np.random.PCG64) -> list[Sentence]:
         start + int(chance * (end - start))
         for (start, end), chance in zip(pairwise(edges), uniform(bits, len(bad)), strict=True)
     }
-    chains = iter(good), iter(bad)
-    return [next(chains[place in places]) for place in range(total)]
+    grammatical, ungrammatical = iter(good), iter(bad)
+    return [next(ungrammatical if place in places else grammatical) for place in range(total)]
 
 
 def spread(things: Sequence[T], times: Sequence[int], bits: np.random.PCG64) -> list[T]:
     """Each thing so many times, in a random order that spreads it evenly from start to end.
 
-    The k-th of a thing's n turns falls at random in the k-th n-th of the whole. When all the
-    numbers are equal, that gives cycles, each shuffled afresh.
+    A thing that comes 3 times falls at random in the first third, again in the second, and again
+    in the last. When all the numbers are equal, that gives cycles, each shuffled afresh.
     """
     turns = [(thing, k, n) for thing, n in zip(things, times, strict=True) for k in range(n)]
     chances = uniform(bits, len(turns))
@@ -75,7 +75,7 @@ def _chain(counts: Counts, grammatical: bool, bits: np.random.PCG64) -> list[Sen
         verb: iter(spread(counts.structures, row, bits))
         for verb, row in zip(counts.verbs, table, strict=True)
     }
-    pairs = {verb: cycles(PAIRS, bits) for verb in counts.verbs}
+    pairs = {verb: cycles(ANIMAL_PAIRS, bits) for verb in counts.verbs}
     return [
         Sentence(verb, next(structures[verb]), grammatical, *next(pairs[verb]))
         for verb in spread(counts.verbs, [sum(row) for row in table], bits)

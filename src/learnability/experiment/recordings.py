@@ -1,4 +1,4 @@
-"""A lab's own recordings: a folder for each speaker, and a file for each word or sentence."""
+"""Finding a lab's own recordings, which have a file for each word or sentence."""
 
 import hashlib
 import re
@@ -17,6 +17,7 @@ def clip_name(speaker: str, words: str) -> str:
 
 
 def find_recordings(folder: Path) -> dict[str, dict[str, str]]:
+    """For a study of verbs, which has a folder for each speaker."""
     found: dict[str, dict[str, str]] = {}
     for path in sorted(folder.glob("*/[!.]*")):
         if path.parent.name.casefold() not in SPEAKERS or path.suffix.lower() not in FORMATS:
@@ -38,3 +39,21 @@ def find_recordings(folder: Path) -> dict[str, dict[str, str]]:
             f"as {', '.join(FORMATS)} files."
         )
     return found
+
+
+def find_word_recordings(folder: Path, words: list[str]) -> dict[str, dict[str, str]]:
+    """For a study of sequences. A file's case matters only if two words differ only in that."""
+    files = {clean(path.stem): path for path in sorted(folder.glob("[!.]*.[wW][aA][vV]"))}
+    any_case = {name.casefold(): path for name, path in files.items()}
+    is_clear = len({word.casefold() for word in words}) == len(words)
+    paths = {
+        word: files.get(word) or (any_case.get(word.casefold()) if is_clear else None)
+        for word in words
+    }
+    if missing := [word for word, path in paths.items() if not path]:
+        raise InputError(f"{folder}: there is no .wav file for {', '.join(missing)}.")
+    return {
+        word: {"path": path.as_posix(), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+        for word, path in paths.items()
+        if path
+    }

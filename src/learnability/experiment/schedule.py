@@ -9,7 +9,14 @@ from itertools import count, islice, permutations
 
 import numpy as np
 
-from learnability.experiment.corpus import PAIRS, Sentence, cycles, make_corpus, shuffled, spread
+from learnability.experiment.corpus import (
+    ANIMAL_PAIRS,
+    Sentence,
+    cycles,
+    make_corpus,
+    shuffled,
+    spread,
+)
 from learnability.experiment.materials import (
     ACTIONS,
     PAPERS_VERBS,
@@ -100,7 +107,7 @@ def _training(language: Language, sentence: Sentence) -> Trial:
 
 def _vocabulary(language: Language, bits: np.random.PCG64) -> list[Trial]:
     """Each time through, the nouns come first, so that the verbs' scenes show known animals."""
-    animals = cycles(PAIRS, bits)
+    animals = cycles(ANIMAL_PAIRS, bits)
     trials: list[Trial] = []
     for _ in range(VOCABULARY_CYCLES):
         for animal, word in shuffled(list(language.nouns.items()), bits):
@@ -124,7 +131,7 @@ def _grammar_test(counts: Counts, language: Language, bits: np.random.PCG64) -> 
 
 
 def _production_test(language: Language, bits: np.random.PCG64) -> list[Trial]:
-    animals = {verb: cycles(PAIRS, bits) for verb in language.verbs}
+    animals = {verb: cycles(ANIMAL_PAIRS, bits) for verb in language.verbs}
     trials = []
     for verb in islice(cycles(list(language.verbs), bits), PRODUCTIONS * len(language.verbs)):
         subject, object_ = next(animals[verb])

@@ -1,6 +1,6 @@
 """The `experiment:` block of a study of sequences, and what it takes from the study and files."""
 
-import hashlib
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from learnability.errors import InputError, suggest
+from learnability.experiment.recordings import find_word_recordings
 from learnability.experiment.settings import SiteSettings
 from learnability.experiment.texts import Texts, read_texts
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, as_list
-from learnability.inputs.tables import clean
 from learnability.sequences.conditions import Condition
 from learnability.sequences.test_sets import TestSet
 
@@ -88,7 +88,7 @@ def resolve_design(
         raise error("epochs", f"give one number, or one for each of the {phases} phases.")
     epochs, slots = (settings.epochs * phases)[:phases], settings.slots or seeds * len(conditions)
     if slots > seeds * len(conditions):
-        needed = -(-slots // len(conditions))
+        needed = math.ceil(slots / len(conditions))
         raise error(
             "slots", f"each person hears one seed's input, so set 'seeds' to {needed} or more."
         )
@@ -125,7 +125,8 @@ def resolve_design(
     )
     used = set().union(*(c.heard_words() for c in conditions), *(each.words() for each in sets))
     words = sorted(used - {c.settings.pause for c in conditions})
-    for word in settings.pronunciations.keys() - set(words):
+    if unused := settings.pronunciations.keys() - set(words):
+        word = min(unused)
         raise error("pronunciations", f"people get no word '{word}'. {suggest(word, words)}")
     is_alike = all(
         [phase.epochs for phase in c.phases] == epochs[: len(c.phases)] for c in conditions
@@ -138,7 +139,7 @@ def resolve_design(
         list(dict.fromkeys(tests)),
         words,
         read_texts(settings.texts, "sequences.md"),
-        _recordings(settings.recordings, words) if settings.recordings else {},
+        find_word_recordings(settings.recordings, words) if settings.recordings else {},
         min(sizes),
         "" if is_alike else note,
     )
@@ -151,21 +152,3 @@ def _minutes(condition: Condition, epochs: list[int], settings: SequenceExperime
         pauses = phase.sweeps_per_epoch(condition.settings.pause) - words
         total += count * (words * settings.word_ms + pauses * settings.pause_ms)
     return total / 60_000
-
-
-def _recordings(folder: Path, words: list[str]) -> dict[str, dict[str, str]]:
-    """A file's case does not matter, unless two words differ only in that."""
-    files = {clean(path.stem): path for path in sorted(folder.glob("[!.]*.[wW][aA][vV]"))}
-    any_case = {name.casefold(): path for name, path in files.items()}
-    is_clear = len({word.casefold() for word in words}) == len(words)
-    paths = {
-        word: files.get(word) or (any_case.get(word.casefold()) if is_clear else None)
-        for word in words
-    }
-    if missing := [word for word, path in paths.items() if not path]:
-        raise InputError(f"{folder}: there is no .wav file for {', '.join(missing)}.")
-    return {
-        word: {"path": path.as_posix(), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
-        for word, path in paths.items()
-        if path
-    }

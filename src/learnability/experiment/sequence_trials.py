@@ -56,12 +56,8 @@ def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
         ]
         trials = _with_checks(shuffled(trials, bits)[:: -1 if is_mirrored else 1], design, bits)
         blocks = enumerate(_blocks(words, design), start=1)
-        parts.append(
-            {
-                "blocks": [{"phase": number, "block": n, "words": own} for n, own in blocks],
-                "trials": trials,
-            }
-        )
+        exposure = [{"phase": number, "block": n, "words": own} for n, own in blocks]
+        parts.append({"blocks": exposure, "trials": trials})
     own = {"parts": parts, "tones": shuffled([2, 3, 4], bits)[:2], "yes_first": not is_mirrored}
     presentation = design.settings.model_dump(
         include={"exposure", "question", "points", "word_ms", "pause_ms"}
@@ -83,7 +79,7 @@ def _trials(design: Design, test: TestSet, bits: np.random.PCG64, is_mirrored: b
         # Sorted, so that each target comes first about as often as it comes second.
         drawn = sorted(islice(pairs, count))
         return [{"target": good[t], "foil": bad[f], "target_first": next(sides)} for t, f in drawn]
-    of_good = -(-count // 2) if settings.trials else len(good)
+    of_good = (count + 1) // 2 if settings.trials else len(good)
     return [
         {"string": string, "grammatical": strings is good}
         for strings, size in ((good, of_good), (bad, count - of_good))

@@ -68,7 +68,7 @@ def pack_verb_experiment(
 
     with archive.building(STATE) as site, files.create(ARCHIVE) as file:
         archive.pack(
-            verb_site.fill_site(_plain(folder), counts, experiment, materials, site), site, file
+            verb_site.fill_site(_file_name(folder), counts, experiment, materials, site), site, file
         )
 
 
@@ -80,7 +80,9 @@ def pack_sequence_experiment(
     from learnability.experiment import archive, sequence_site
 
     with archive.building(STATE) as site, files.create(ARCHIVE) as file:
-        archive.pack(sequence_site.fill_site(_plain(folder), design, conditions, site), site, file)
+        archive.pack(
+            sequence_site.fill_site(_file_name(folder), design, conditions, site), site, file
+        )
 
 
 # The folder itself is no output, so a rebuild leaves alone whatever else is put in it.
@@ -101,6 +103,6 @@ def build_experiment(files: Files) -> None:
         unpack(file, files.path("experiment/index.html").parent)
 
 
-def _plain(folder: str) -> str:
+def _file_name(folder: str) -> str:
     """The study's name in participants' file names."""
     return folder.replace("/conditions/", "-").replace("/", "-")

@@ -10,7 +10,6 @@ from learnability.inputs.tables import clean, read_text
 
 DEFAULTS = Path(__file__).with_name("defaults")
 MAX_TEXT = 100_000
-ESCAPED = "\\#"
 Texts = dict[str, list[str]]
 """The paragraphs of each section."""
 
@@ -49,7 +48,8 @@ def _read(path: Path, known: list[str] | None) -> Texts:
                 )
             paragraphs = sections[name] = [""]
         elif line:
-            paragraphs[-1] = f"{paragraphs[-1]}\n{line[line.startswith(ESCAPED) :]}".lstrip()
+            shown = line[1:] if line.startswith("\\#") else line
+            paragraphs[-1] = f"{paragraphs[-1]}\n{shown}".lstrip()
         else:
             paragraphs.append("")
     if not sections:
