@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from learnability.errors import InputError
-from learnability.inputs.tables import clean
+from learnability.inputs.text import clean
 
 SPEAKERS = ("adult", "child")
 FORMATS = (".wav", ".mp3", ".ogg", ".flac", ".m4a")

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from learnability.errors import InputError, suggest
-from learnability.inputs.tables import clean, read_text
+from learnability.inputs.text import clean, read_text
 
 DEFAULTS = Path(__file__).with_name("defaults")
 MAX_TEXT = 100_000

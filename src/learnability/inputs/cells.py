@@ -78,11 +78,11 @@ class Table:
             if not header:
                 row = next((row for row in self.rows if row[column]), self.rows[0])
                 raise self.error(row, f"'{row[column]}' is in a column that has no header.")
-            twins = [f"'{c}'" for c, name in self.unclear.items() if fold(name) == fold(header)]
+            namesakes = [f"'{c}'" for c, name in self.unclear.items() if fold(name) == fold(header)]
             raise self.error(
                 None,
-                f"{len(twins)} columns are called '{header}'. "
-                f"Rename them, or choose one as {' or '.join(twins)}.",
+                f"{len(namesakes)} columns are called '{header}'. "
+                f"Rename them, or choose one as {' or '.join(namesakes)}.",
             )
 
     def named_like(self, names: Iterable[str]) -> list[str]:
@@ -98,11 +98,11 @@ class Table:
         setting: str,
         reading: Callable[[str], Sequence[Hashable]] | None = None,
     ) -> str | None:
-        """The rule for every reader: a role is inferred only if it has one sensible reading.
+        """The rule for every reader: a role is inferred only if it has one sensible column.
 
         `reading` gives what each row would say if a column had the role, and None for a cell that
         would say nothing. A column that says nothing is passed over, and columns that say the
-        same are one reading. By default, a column says its text.
+        same count as one. By default, a column says its text.
         """
         if len(candidates) < 2:
             return next(iter(candidates), None)

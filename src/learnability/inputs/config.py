@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.settings import Name, Settings
-from learnability.inputs.tables import read_text
+from learnability.inputs.text import read_text
 
 CONFIG = Path("config/config.yaml")
 MAX_VALUES = 200_000

@@ -55,7 +55,8 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
                 raise InputError(f"{path}: this should be a list of trials, as jsPsych saves it.")
             number += 1
             yield Row(number, {name: _json_cell(cell) for name, cell in trial.items()}, run)
-        run += isinstance(value, list)
+        if isinstance(value, list):
+            run += 1
 
 
 def _json_values(path: Path, text: str) -> Iterator[Any]:

@@ -37,17 +37,10 @@ def split_header(
     """The header, and the lines of data. Lines above the header are a title."""
     lines = [line for line in lines if line.cells != ["END OF FILE"]]  # Gorilla's last line
     start = _header_index(lines, expected)
-    short = next(
-        (
-            index
-            for index in (start, start - 1)
-            if index >= 0 and _has_row_names(lines[index:], table.separator, expected, quoted)
-        ),
-        None,
-    )
-    if short is not None:
-        line = lines[short]
-        return Line(line.number, ["", *line.cells], line.width + 1), lines[short + 1 :]
+    for index in (start, start - 1):
+        if index >= 0 and _has_row_names(lines[index:], table.separator, expected, quoted):
+            line = lines[index]
+            return Line(line.number, ["", *line.cells], line.width + 1), lines[index + 1 :]
     body = _without_questions(lines[start:])
     if not body:
         raise BrokenOffError(f"{table.path}: the table needs a header and a row below it.")
@@ -152,7 +145,7 @@ def fill(table: Table, header: list[str], body: list[Line], row_names: Sequence[
             raise table.error(rows[-1], cause)
     if not rows:
         raise BrokenOffError(f"{table.path}: the table needs a header and a row below it.")
-    return _without_idle_columns(
+    return _without_unused_columns(
         replace(table, columns=list(known.values()), rows=rows, unclear=unclear)
     )
 
@@ -180,10 +173,10 @@ def name_columns(header: list[str], known: dict[str, str], unclear: dict[str, st
     return columns
 
 
-def _without_idle_columns(table: Table) -> Table:
+def _without_unused_columns(table: Table) -> Table:
     """Without columns that have no header and no content, or that only number the rows."""
     blank = {column for column, header in table.unclear.items() if not header}
-    idle = {column for column in blank if not any(row[column] for row in table.rows)}
+    unused = {column for column in blank if not any(row[column] for row in table.rows)}
     for column in table.columns:
         if column in blank:
             numbers = all(re.fullmatch(r"[\d.]*", row[column]) for row in table.rows)
@@ -191,8 +184,8 @@ def _without_idle_columns(table: Table) -> Table:
             numbers = bool(_ROW_NUMBERS.fullmatch(column)) and _is_each_row_number(table, column)
         if not numbers:
             break
-        idle.add(column)
-    return replace(table, columns=[column for column in table.columns if column not in idle])
+        unused.add(column)
+    return replace(table, columns=[column for column in table.columns if column not in unused])
 
 
 def _is_each_row_number(table: Table, column: str) -> bool:

@@ -1,6 +1,7 @@
 """Which column says who a row belongs to."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from learnability.inputs.cells import Row, Table, is_label
 
@@ -19,14 +20,14 @@ ID_NAMES = ("id", "ResponseId")
 
 def find_participant(table: Table, setting: str, names: Sequence[str] = ()) -> str | None:
     """Two columns that divide the rows in the same way, such as a name and a number, are one."""
-    for tier in PARTICIPANT_NAMES, names, ID_NAMES:
-        filled = [c for c in table.named_like(tier) if any(row[c] for row in table.rows)]
+    for usual in PARTICIPANT_NAMES, names, ID_NAMES:
+        filled = [c for c in table.named_like(usual) if any(row[c] for row in table.rows)]
         if filled:
-            return table.only_one("participant", filled, setting, lambda c: division(table.rows, c))
+            return table.only_one("participant", filled, setting, partial(_groups, table.rows))
     return None
 
 
-def division(rows: Sequence[Row], column: str) -> list[int | None]:
+def _groups(rows: Sequence[Row], column: str) -> list[int | None]:
     """For each row, the number of its group, whatever the groups are called."""
     groups: dict[str, int] = {}
     return [

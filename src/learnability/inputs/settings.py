@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
-from learnability.inputs.tables import clean
+from learnability.inputs.text import clean
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(clean)]
 

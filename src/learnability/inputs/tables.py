@@ -10,7 +10,7 @@ from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.inputs import spss
-from learnability.inputs.cells import MAX_ROWS, MISSING, Row, Table, too_many_rows
+from learnability.inputs.cells import MAX_ROWS, Row, Table, too_many_rows
 from learnability.inputs.exports import read_export
 from learnability.inputs.headers import Line, fill, line_of, split_header
 from learnability.inputs.text import (
@@ -19,7 +19,6 @@ from learnability.inputs.text import (
     Encoding,
     clean,
     count_lines,
-    fold,
     is_number,
     lines_of,
     read_bytes,
@@ -27,7 +26,7 @@ from learnability.inputs.text import (
     squeeze,
 )
 
-__all__ = ["MISSING", "Row", "Table", "clean", "fold", "read_table", "read_text"]
+__all__ = ["Row", "Table", "clean", "read_table", "read_text"]
 
 WORKBOOKS = (".xlsx", ".xlsm")
 _OWN_FORMATS = {
@@ -156,15 +155,15 @@ def _separator(path: Path, text: str, expected: set[str]) -> str:
                     rows.append(cells)
         return rows
 
-    def merit(separator: str) -> tuple[bool, float]:
+    def fit(separator: str) -> tuple[bool, float]:
         rows = top(separator)
         split = [cells for cells in rows if len(cells) > 1]
         named = any(squeeze(cell) in expected for cells in split for cell in cells)
         return named, len(split) / max(len(rows), 1)
 
-    best = max("\t;,|", key=merit)
-    if merit(best)[0] or any(squeeze(cells[0]) in expected for cells in top(best)[:10]):
+    best = max("\t;,|", key=fit)
+    if fit(best)[0] or any(squeeze(cells[0]) in expected for cells in top(best)[:10]):
         return best
     # R's write.table puts spaces between cells, and quotation marks round text.
-    spaced = merit(best)[1] <= 0.5 or text[:1000].partition("\n")[0].count('" "') > 0
-    return " " if spaced and merit(" ")[1] > 0.5 else best
+    spaced = fit(best)[1] <= 0.5 or '" "' in text[:1000].partition("\n")[0]
+    return " " if spaced and fit(" ")[1] > 0.5 else best
