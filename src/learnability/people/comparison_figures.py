@@ -31,11 +31,17 @@ def draw_curves(
     axes.set(ylabel="Percent correct", xlim=(-0.4, people["place"].max() + 0.4))
 
 
-def add_legend(figure: Figure) -> None:
+def legend_entries(figure: Figure) -> dict[str, Any]:
+    """The mark of each label, from all the panels."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
+    return entries
+
+
+def add_legend(figure: Figure) -> None:
+    entries = legend_entries(figure)
     figure.legend(entries.values(), distinct(entries, 28), loc="outside upper center", ncols=4)
 
 

@@ -9,16 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from learnability.people.comparison_figures import MOST_TESTS, legend_entries
 from learnability.report.labels import distinct, short, width
-from learnability.report.style import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
-    ORANGE,
-    new_figure,
-    series_styles,
-)
+from learnability.report.style import BLUE, COLOURS, GREY, INK, ORANGE, new_figure, series_styles
 
 SOURCES = {
     "collected": "Collected data.",
@@ -69,19 +62,21 @@ def agreement(means: pd.DataFrame) -> Figure:
 
 def by_condition(means: pd.DataFrame, factor: str) -> Figure:
     """A column for each test set: percentages above, and people's d-prime below."""
-    tests = list(means["test"][means["learners"] == "networks"].unique())[:4]
+    every_test = list(means["test"][means["learners"] == "networks"].unique())
+    tests = every_test[:MOST_TESTS]
     conditions = list(means["condition"].unique())
     who = participants(means[means["learners"] == "people"])
     has_d_prime = (means["measure"][means["test"].isin(tests)] == "d_prime").any()
-    figure = new_figure(4.4 if has_d_prime else 3, max(5.0, min(7.0, 3.0 * len(tests))))
-    grid = figure.subplots(1 + has_d_prime, len(tests), sharex=True, sharey="row", squeeze=False)
+    down, height = (2, 4.4) if has_d_prime else (1, 3)
+    figure = new_figure(height, max(5.0, min(7.0, 3.0 * len(tests))))
+    grid = figure.subplots(down, len(tests), sharex=True, sharey="row", squeeze=False)
     styles: dict[str, Any] = dict(zip(_MEASURES, series_styles(3), strict=True))
     for test, column in zip(tests, grid.T, strict=True):
         for measure, rows in means[means["test"] == test].groupby("measure", sort=False):
             below, kind = measure == "d_prime", str(measure).replace("d_prime", "accuracy")
             x = rows["condition"].map(conditions.index) + 0.08 * list(styles).index(kind) - 0.08
             label = _MEASURES[kind].format(who=who)
-            column[int(below)].errorbar(
+            column[1 if below else 0].errorbar(
                 x, rows["mean"], _errors(rows), label=label, ms=4, linewidth=1, **styles[kind]
             )
         for axes, chance in zip(column, (50, 0), strict=False):
@@ -95,7 +90,7 @@ def by_condition(means: pd.DataFrame, factor: str) -> Figure:
         column[-1].set_xlabel(factor)
     for axes, label in zip(grid[:, 0], ("Percent (chance is 50)", "d′"), strict=False):
         axes.set_ylabel(label)
-    _say_if_cut(figure, len(tests), means["test"][means["learners"] == "networks"].nunique())
+    _say_if_cut(figure, len(tests), len(every_test))
     _legend(figure, across=2)
     return figure
 
@@ -201,10 +196,7 @@ def _errors(rows: pd.DataFrame) -> np.ndarray:
 
 
 def _legend(figure: Figure, title: str | None = None, across: int = 3) -> None:
-    entries: dict[str, Any] = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
+    entries = legend_entries(figure)
     figure.legend(entries.values(), entries, title=title, loc="outside upper center", ncols=across)
 
 

@@ -42,3 +42,8 @@ class Names:
         text = text[:80]
         nearest = suggest(text, sorted(self.names)[:2000])
         raise table.error(row, f"'{text}' is not {self.what}. {nearest} {advice}".strip())
+
+
+def verbs_and_structures(cells: set[tuple[str, str]]) -> tuple[Names, Names]:
+    verbs, structures = {verb for verb, _ in cells}, {name for _, name in cells}
+    return Names("a verb of this study", verbs), Names("a structure of this study", structures)

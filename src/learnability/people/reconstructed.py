@@ -5,7 +5,7 @@ from pathlib import Path
 
 from learnability.inputs.roles import record_roles, study_encoding
 from learnability.inputs.tables import read_table
-from learnability.people.names import Names
+from learnability.people.names import verbs_and_structures
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ def read_reconstructed(path: Path, cells: set[tuple[str, str]]) -> list[Reconstr
     roles = ("verb", "structure", "condition", "yes", "people")
     verb, structure, condition, yes, people = columns = list(map(table.require, roles))
     record_roles(path, zip(roles, columns, strict=True))
-    verbs = Names("a verb of this study", {name for name, _ in cells})
-    structures = Names("a structure of this study", {name for _, name in cells})
+    verbs, structures = verbs_and_structures(cells)
     if not {row[verb].casefold() for row in table.rows} & {name.casefold() for name, _ in cells}:
         return []  # the study has been given other verbs than the paper's
     found: dict[tuple[str, str, str], Reconstructed] = {}

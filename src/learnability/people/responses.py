@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from learnability.inputs.cells import Row, Table, label
-from learnability.people.names import Names
+from learnability.people.names import Names, verbs_and_structures
 from learnability.people.trial_columns import Columns, TrialColumns, setting
 from learnability.sequences.test_sets import TestSet
 
@@ -69,8 +69,7 @@ class Responses:
     ) -> None:
         """`cells` are a verbs study's verbs in structures, and `tests` are by condition."""
         self.layout, self.tests = layout, tests
-        self.verbs = Names("a verb of this study", {verb for verb, _ in cells})
-        self.structures = Names("a structure of this study", {name for _, name in cells})
+        self.verbs, self.structures = verbs_and_structures(cells)
         self.strings = {
             condition: Names(
                 f"a test string of the condition '{condition}'",
