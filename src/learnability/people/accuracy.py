@@ -19,7 +19,7 @@ _MEANINGS = {
 
 def trial_table(judgments: Judgments, conditions: list[str]) -> pd.DataFrame:
     """In the order of the study's conditions. An item is a string, or a target with its foil."""
-    trials = tables.frame(judgments.trials, Trial)
+    trials = tables.data_frame(judgments.trials, Trial)
     trials["item"] = trials["string"]
     if judgments.question == "choice":
         trials["item"] += " / " + trials["foil"]
@@ -29,8 +29,10 @@ def trial_table(judgments: Judgments, conditions: list[str]) -> pd.DataFrame:
 
 def accuracy(trials: pd.DataFrame, column: str = "response") -> float:
     """In percent. A bias towards yes gives 50, however many of the strings are grammatical."""
-    sides = _sides(trials, column)
-    return np.nan if np.isnan(sides).all(axis=0).any() else 100 * np.nanmean(sides, axis=0).mean()
+    correct = _correctness(trials, column)
+    return (
+        np.nan if np.isnan(correct).all(axis=0).any() else 100 * np.nanmean(correct, axis=0).mean()
+    )
 
 
 def by_test(trials: pd.DataFrame) -> Any:
@@ -52,8 +54,10 @@ def against_chance(trials: pd.DataFrame, question: str) -> pd.DataFrame:
         elif people < 2:
             note += " An interval needs two participants."
         else:
-            sides = resampled_means(_sides(own, "response"), own["participant"], own["item"])
-            low, high = central(100 * sides.mean(axis=1))
+            correct = resampled_means(
+                _correctness(own, "response"), own["participant"], own["item"]
+            )
+            low, high = central(100 * correct.mean(axis=1))
             if min(people, items) < 5:
                 note += " With fewer than 5 participants or items, the interval may be too narrow."
         rows.append(
@@ -70,7 +74,7 @@ def by_participant(trials: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["participant", "condition", "trials", "accuracy"])
 
 
-def _sides(trials: pd.DataFrame, column: str) -> np.ndarray:
+def _correctness(trials: pd.DataFrame, column: str) -> np.ndarray:
     """How right each answer was: a column for the grammatical strings, and one for any others."""
     answers, good = trials[column].to_numpy(float), trials["grammatical"].to_numpy(bool)
     if (trials["foil"] != "").all():

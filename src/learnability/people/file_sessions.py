@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from learnability.inputs.cells import Row, Table
-from learnability.people.responses import FILTER
+from learnability.people.responses import NOT_A_TRIAL
 from learnability.people.trial_columns import Columns, TrialColumns, is_ours
 
 NO_ID = ("", "NULL", "undefined")
@@ -34,7 +34,7 @@ def by_participant(
     some_silent = not everyone <= {row[who] for row in answered}
     for row in answered:
         if (row[who] in NO_ID and row.part not in only) or (row[who] == "NA" and some_silent):
-            raise table.error(row, f"the participant is {row[who] or 'blank'}. {FILTER}")
+            raise table.error(row, f"the participant is {row[who] or 'blank'}. {NOT_A_TRIAL}")
     by_name.pop("", None)
     return by_name
 

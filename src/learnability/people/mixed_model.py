@@ -44,9 +44,7 @@ def formula(trials: pd.DataFrame, question: str) -> str:
         if not 1 < len(groups) < len(trials):
             continue
         slopes = [name for name in factors if (groups[name].nunique() > 1).mean() > 0.5]
-        while slopes and len(groups) * (trials[slopes].nunique() - 1).sum() + len(groups) >= len(
-            trials
-        ):
+        while slopes and len(groups) * (1 + (trials[slopes].nunique() - 1).sum()) >= len(trials):
             slopes.pop()
         terms.append(f"({' + '.join(['1', *slopes])} | {unit})")
     return f"{_OUTCOMES[question]} ~ {' + '.join(terms)}"
@@ -56,6 +54,7 @@ def script(trials: pd.DataFrame, question: str, source: str) -> str:
     """It holds none of the user's text, only the names of our columns."""
     model = formula(trials, question)
     is_mixed, is_binary = "|" in model, question != "rating"
+    mixed, plain = ("glmer", "glm") if is_binary else ("lmer", "lm")
     options = ", family = binomial" if is_binary else ""
     options += ', control = glmerControl(optimizer = "bobyqa")' if is_mixed and is_binary else ""
     return _SCRIPT.format(
@@ -64,7 +63,7 @@ def script(trials: pd.DataFrame, question: str, source: str) -> str:
         if question == "choice"
         else "grammatical1 is half the lead of grammatical strings",
         outcome=_OUTCOMES[question],
-        function=("glm" if is_binary else "lm") + ("er" if is_mixed else ""),
+        function=mixed if is_mixed else plain,
         formula=model,
         options=options,
     )

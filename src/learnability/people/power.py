@@ -20,9 +20,9 @@ Detections = Callable[[PowerSettings, float, int], Counter[str]]
 
 def simulate_power(settings: PowerSettings, detections: Detections | None = None) -> pd.DataFrame:
     """A row for each effect, group size and test, with Wilson's 95% interval of the power."""
-    rows = []
+    rows, detections = [], detections or _by_permutation_and_chi_square
     for effect, size in product(sorted({0.0, *settings.effects}), sorted({*settings.group_sizes})):
-        for test, detected in (detections or _detections)(settings, effect, size).items():
+        for test, detected in detections(settings, effect, size).items():
             low, high = stats.binomtest(detected, settings.simulations).proportion_ci(
                 method="wilson"
             )
@@ -68,7 +68,9 @@ def by_t_tests(settings: PowerSettings, effect: float, size: int, between: bool)
     )
 
 
-def _detections(settings: PowerSettings, effect: float, size: int) -> Counter[str]:
+def _by_permutation_and_chi_square(
+    settings: PowerSettings, effect: float, size: int
+) -> Counter[str]:
     # A stream of its own, so that a row does not depend on which others are asked for.
     random = np.random.Generator(stream(settings.seed, Stream.RESAMPLING))
     means = settings.baseline, round(settings.baseline + effect, 12)

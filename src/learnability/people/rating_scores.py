@@ -39,10 +39,8 @@ def by_verb(ratings: Ratings, counts: Counts, verdicts: pd.DataFrame) -> pd.Data
 def scores(table: pd.DataFrame, caveats: dict[str, str]) -> pd.DataFrame:
     """`caveats` has each model's note. Every model gets the same resamples of the verbs."""
     models = {str(name): own for name, own in table.groupby("model", sort=False)}
-    people, random = (
-        models[SHARE]["rating"].to_numpy(),
-        np.random.Generator(stream(1, Stream.RESAMPLING)),
-    )
+    people = models[SHARE]["rating"].to_numpy()
+    random = np.random.Generator(stream(1, Stream.RESAMPLING))
     size = len(people)
     drawn = random.integers(size, size=(RESAMPLES, size))
     shuffled = random.permuted(np.tile(people, (RESAMPLES, 1)), axis=1)
@@ -79,14 +77,8 @@ def scores(table: pd.DataFrame, caveats: dict[str, str]) -> pd.DataFrame:
         rows.append(row | error((own["predicted"].to_numpy() - people) ** 2) | {"note": note})
     rows.append({"model": BASELINE, "verbs": size, **error(base), "note": ""})
     if "logistic" not in models:
-        rows.append(
-            {
-                "model": "logistic",
-                "verbs": size,
-                "beats_baseline": False,
-                "note": NO_NEGATIVE_EVIDENCE,
-            }
-        )
+        row = {"model": "logistic", "verbs": size, "beats_baseline": False}
+        rows.append(row | {"note": NO_NEGATIVE_EVIDENCE})
     return pd.DataFrame(rows)
 
 

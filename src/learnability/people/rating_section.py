@@ -43,12 +43,10 @@ def _line(row: pd.Series) -> str:
     line = f"{row['correlation']:z.2f} (95% interval {row['correlation_low']:z.2f} to "
     line += f"{row['correlation_high']:z.2f}) for {who}"
     if pd.notna(row["lead"]):
-        verdict = (
-            "reliably above"
-            if row["lead_low"] > 0
-            else "reliably below"
-            if row["lead_high"] < 0
-            else "not reliably different from"
-        )
+        verdict = "not reliably different from"
+        if row["lead_low"] > 0:
+            verdict = "reliably above"
+        elif row["lead_high"] < 0:
+            verdict = "reliably below"
         line += f", which is {verdict} the baseline"
     return line

@@ -74,30 +74,17 @@ def read_ratings(settings: RatingSettings, counts: Counts, document: Document, a
         )
         raise document.error((*at, "structure"), cause)
     table = read_table(Path(settings.path), names_for("verb"), study_encoding())
-    verb, structure = (
-        require_role(table, "verb"),
-        find_role(table, "structure", "construction", "frame"),
-    )
-    single, mean = (
-        find_role(table, "rating", "response"),
-        find_role(table, "mean", "mean_rating", "average"),
-    )
+    verb = require_role(table, "verb")
+    structure = find_role(table, "structure", "construction", "frame")
+    single = find_role(table, "rating", "response")
+    mean = find_role(table, "mean", "mean_rating", "average")
     if single and mean:
         raise table.undecided("rating", [single, mean], "columns.rating or columns.mean, as none")
     value = single or mean or require_role(table, "rating")
-    spread, size = (
-        (find_role(table, "sd", "std", "stdev"), find_role(table, "n", "size"))
-        if mean
-        else (None, None)
-    )
-    roles = {
-        "verb": verb,
-        "structure": structure,
-        "mean" if mean else "rating": value,
-        "sd": spread,
-        "n": size,
-    }
-    record_roles(table.path, roles.items())
+    spread = find_role(table, "sd", "std", "stdev") if mean else None
+    size = find_role(table, "n", "size") if mean else None
+    roles = ["verb", "structure", "mean" if mean else "rating", "sd", "n"]
+    record_roles(table.path, zip(roles, [verb, structure, value, spread, size], strict=True))
     table.refuse_mixed_decimals([value])
 
     (least, most), verbs = settings.scale, Names("", counts.verbs)

@@ -9,9 +9,9 @@ from learnability.people.names import Names, verbs_and_structures
 from learnability.people.trial_columns import Columns, TrialColumns, setting
 from learnability.sequences.test_sets import TestSet
 
-FILTER = "If this row is not a test trial, leave it out with judgments.keep."
+NOT_A_TRIAL = "If this row is not a test trial, leave it out with judgments.keep."
 _SAYS_IF_CORRECT = re.compile(r"(?i)(.*[._ ])?(correct|corr|accuracy|acc)|iscorrect")
-_MARKS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+_CORRECT_OR_NOT = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
 
 
 class GivenTest(NamedTuple):
@@ -82,18 +82,18 @@ class Responses:
         """The answer is from 0 to 1."""
         shown = self.layout.item(row, columns)
         if not self.tests:
-            verb = self.verbs.match(table, row, shown[0], FILTER)
-            item = Item(condition, verb, self.structures.match(table, row, shown[1], FILTER))
+            verb = self.verbs.match(table, row, shown[0], NOT_A_TRIAL)
+            item = Item(condition, verb, self.structures.match(table, row, shown[1], NOT_A_TRIAL))
             return item, self._yes_or_no(table, row, columns)
-        advice = f"Every string that people judged must be in one of the tests. {FILTER}"
+        advice = f"Every string that people judged must be in one of the tests. {NOT_A_TRIAL}"
         strings = [self.strings[condition].match(table, row, text, advice) for text in shown]
-        tests, marks = self._tests(table, row, columns, condition, strings)
+        tests, grammatical = self._tests(table, row, columns, condition, strings)
         item = Item(condition, test=tests[0], tests=tests)
         if self.layout.question == "choice":
-            target, foil = strings if marks[0] else reversed(strings)
+            target, foil = strings if grammatical[0] else reversed(strings)
             item = item._replace(string=target, foil=foil, grammatical=True)
             return item, self._choice(table, row, columns, item, strings)
-        item = item._replace(string=strings[0], grammatical=marks[0])
+        item = item._replace(string=strings[0], grammatical=grammatical[0])
         read = self._rating if self.layout.question == "rating" else self._yes_or_no
         return item, read(table, row, columns)
 
@@ -105,14 +105,12 @@ class Responses:
         if named:
             name = Names("a test set of this study", tests).match(table, row, row[named])
             tests = {name: tests[name]}
-        ways = [(True,), (False,)] if len(strings) == 1 else [(True, False), (False, True)]
+        possible = [(True,), (False,)] if len(strings) == 1 else [(True, False), (False, True)]
         fitting = [
-            _Match(name, test.after, marks)
+            _Match(name, test.after, grammatical)
             for name, test in tests.items()
-            for marks in ways
-            if all(
-                mark in test.grammaticality(each) for each, mark in zip(strings, marks, strict=True)
-            )
+            for grammatical in possible
+            if all(g in test.grammaticality(s) for s, g in zip(strings, grammatical, strict=True))
         ]
         shown = " and ".join(f"'{string}'" for string in strings)
         if "target" in columns:
@@ -123,7 +121,7 @@ class Responses:
         if not fitting:
             what = " as a target and its foil" if len(strings) > 1 else ""
             where = f"the test set '{row[named]}' lacks" if named else "no test set has"
-            raise table.error(row, f"{where} {shown}{what}. {FILTER}")
+            raise table.error(row, f"{where} {shown}{what}. {NOT_A_TRIAL}")
         first = fitting[0]
         for other in fitting:
             if (other.after, other.grammatical) == (first.after, first.grammatical):
@@ -142,7 +140,7 @@ class Responses:
     def _yes_or_no(self, table: Table, row: Row, columns: Columns) -> float:
         response = row[columns["response"]]
         if label(response) not in self.layout.coding:
-            advice = FILTER
+            advice = NOT_A_TRIAL
             if self.tests and response[:1].isdigit():
                 advice += " For ratings, give judgments.scale."
             raise table.error(
@@ -170,7 +168,9 @@ class Responses:
         picks = {"target": 1, "foil": 0}
         if "first" in columns:
             picks |= {"first": int(shown[0] == item.string), "second": int(shown[1] == item.string)}
-        meanings = dict(_MARKS) if _SAYS_IF_CORRECT.fullmatch(columns["response"] or "") else {}
+        meanings = (
+            dict(_CORRECT_OR_NOT) if _SAYS_IF_CORRECT.fullmatch(columns["response"] or "") else {}
+        )
         for name in sorted(picks, key=coding.model_fields_set.__contains__):  # the user's win
             meanings |= dict.fromkeys(map(label, getattr(coding, name)), picks[name])
         if label(response) in meanings:

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def participants(study: str, judgments: Judgments) -> pd.DataFrame:
-    everyone = _in_order(frame(judgments.participants, Participant), "participant")
+    everyone = _in_order(data_frame(judgments.participants, Participant), "participant")
     everyone.insert(4, "included", everyone["left_out"] == "")
     for reason, rows in everyone[~everyone["included"]].groupby("left_out"):
         log.warning("%s: left out (%s): %s", study, reason, ", ".join(rows["participant"]))
@@ -28,7 +28,7 @@ def participants(study: str, judgments: Judgments) -> pd.DataFrame:
 
 
 def answers(judgments: Judgments) -> pd.DataFrame:
-    table = frame(judgments.answers, Answer)
+    table = data_frame(judgments.answers, Answer)
     table["share"] = table["yes"] / table["trials"]
     return _in_order(table, "verb", "structure", "condition", "participant", "string")
 
@@ -46,7 +46,7 @@ def productions(judgments: Judgments, counts: Counts) -> dict[str, pd.DataFrame]
         .merge(average(shares, [*by, "structure"], "share"), how="left")
     )
     means["n"] = means["n"].fillna(0).astype(int)
-    replies = frame(judgments.replies, Reply)
+    replies = data_frame(judgments.replies, Reply)
     return {
         "sentences": sentences,
         "unscorable": sentences[unscorable].drop(columns=["structure", "slips"]),
@@ -57,13 +57,13 @@ def productions(judgments: Judgments, counts: Counts) -> dict[str, pd.DataFrame]
 
 def unseen_cells(counts: Counts) -> list[tuple[str, str]]:
     """The verbs in structures that training shows neither as right nor as wrong."""
-    return [cell for cell, mark in _marks(counts).items() if mark == "never shown"]
+    return [cell for cell, how in _shown_as(counts).items() if how == "never shown"]
 
 
 def training(counts: Counts, table: pd.DataFrame) -> list[str]:
     """How training showed each row's verb in its structure."""
-    marks = _marks(counts)
-    return [marks[cell] for cell in zip(table["verb"], table["structure"], strict=True)]
+    shown_as = _shown_as(counts)
+    return [shown_as[cell] for cell in zip(table["verb"], table["structure"], strict=True)]
 
 
 def write(files: Files, data: Judgments, /, **tables: pd.DataFrame) -> None:
@@ -73,7 +73,7 @@ def write(files: Files, data: Judgments, /, **tables: pd.DataFrame) -> None:
         files.write_table(f"people_{name}.csv", labelled)
 
 
-def frame(records: Sequence[Any], kind: type) -> pd.DataFrame:
+def data_frame(records: Sequence[Any], kind: type) -> pd.DataFrame:
     return pd.DataFrame(map(vars, records), columns=[field.name for field in fields(kind)])
 
 
@@ -85,7 +85,7 @@ def _in_order(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
     return table.sort_values(list(columns), key=rank, kind="stable", ignore_index=True)
 
 
-def _marks(counts: Counts) -> dict[tuple[str, str], str]:
+def _shown_as(counts: Counts) -> dict[tuple[str, str], str]:
     names = {(1, 0): "grammatical", (0, 1): "ungrammatical", (1, 1): "both", (0, 0): "never shown"}
     return {
         (verb, structure): names[counts.grammatical[i][j] > 0, counts.ungrammatical[i][j] > 0]

@@ -27,7 +27,7 @@ _OUR_TASKS: dict[str, Question] = {"grammar": "yes_no", "choice": "choice", "rat
 _TWO_STRINGS = (["target", "foil"], ["first", "second"])
 _KEYS_PRESSED = re.compile(r"(?i).*\.(keys|resp)|resp|key_press|button_pressed")
 """As PsychoPy, E-Prime and older jsPsych log them."""
-_MOVING_ON = ("space", "{space}", "return", "enter", "{enter}")
+_CONTINUE_KEYS = ("space", "{space}", "return", "enter", "{enter}")
 _ABOUT_THE_ITEM = re.compile(r"corr|cresp|expected|target|grammatical|acc$|accuracy")
 
 Columns = dict[str, str | None]
@@ -128,8 +128,8 @@ class TrialColumns:
         def words(column: str) -> list[Hashable]:
             """Without markup. Item numbers and sound files say nothing."""
             cells = ("".join(bare_words(row[column])) for row in trials.rows)
-            idle = re.compile(r"\d*|.*\.(wav|mp3|ogg|png|jpe?g)")
-            return [None if idle.fullmatch(cell) else cell for cell in cells]
+            not_words = re.compile(r"\d*|.*\.(wav|mp3|ogg|png|jpe?g)")
+            return [None if not_words.fullmatch(cell) else cell for cell in cells]
 
         candidates = trials.named_like([role]) or trials.named_like(USUAL_NAMES[role])
         return trials.only_one(role, candidates, setting(role), words)
@@ -139,7 +139,9 @@ class TrialColumns:
 
         def meanings(column: str) -> list[Hashable]:
             cells = (label(row[column]) for row in trials.rows)
-            return [self.coding.get(cell, None if cell in _MOVING_ON else cell) for cell in cells]
+            return [
+                self.coding.get(cell, None if cell in _CONTINUE_KEYS else cell) for cell in cells
+            ]
 
         def answers(column: str) -> set[str]:
             return {label(row[column]) for row in trials.rows} - MISSING

@@ -30,7 +30,7 @@ def compare_groups(
     from learnability.people import tables
     from learnability.stats import chi_square
 
-    tests = [chi_square.from_reconstructed(tables.frame(reconstructed, Reconstructed))]
+    tests = [chi_square.from_reconstructed(tables.data_frame(reconstructed, Reconstructed))]
     if judgments:
         tests.insert(0, chi_square.from_answers(tables.answers(judgments), judgments.source))
     files.write_table("chi_square.csv", pd.concat(tests).astype({"df": "Int64", "n": "Int64"}))
