@@ -117,13 +117,9 @@ def resolve_design(
             "epochs", f"{minutes:,.0f} minutes of exposure are over the limit of {MAX_MINUTES}."
         )
 
-    sets = (
-        s
-        for c in conditions
-        for name in tests
-        for s in (c.tests[name].grammatical, c.tests[name].ungrammatical)
-    )
-    used = set().union(*(c.heard_words() for c in conditions), *(each.words() for each in sets))
+    used = set().union(*(c.heard_words() for c in conditions))
+    for test in (c.tests[name] for c in conditions for name in tests):
+        used.update(test.grammatical.words(), test.ungrammatical.words())
     words = sorted(used - {c.settings.pause for c in conditions})
     if unused := settings.pronunciations.keys() - set(words):
         word = min(unused)

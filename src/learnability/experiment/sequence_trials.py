@@ -62,11 +62,8 @@ def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
     presentation = design.settings.model_dump(
         include={"exposure", "question", "points", "word_ms", "pause_ms"}
     )
-    about = {
-        "condition": condition.name,
-        "seed": seed,
-        "heard": heard_mark(design, condition, seed),
-    }
+    heard_hash = heard_mark(design, condition, seed)
+    about = {"condition": condition.name, "seed": seed, "heard": heard_hash}
     return about | own | {"design": digest(about, own, presentation)}
 
 

@@ -38,12 +38,8 @@ def fill_site(
         "speech": speech,
         # A session is carried on only by a build that has the same design for its slot.
         "slots": {
-            slot: {
-                "condition": condition,
-                "pair": index,
-                "design": digest(condition, shared[index]),
-            }
-            for index, pair in enumerate(sheet)
+            slot: {"condition": condition, "pair": n, "design": digest(condition, shared[n])}
+            for n, pair in enumerate(sheet)
             for slot, condition in pair.conditions.items()
         },
         "pairs": shared,

@@ -30,18 +30,14 @@ def trial_table(judgments: Judgments, conditions: list[str]) -> pd.DataFrame:
 def accuracy(trials: pd.DataFrame, column: str = "response") -> float:
     """In percent. A bias towards yes gives 50, however many of the strings are grammatical."""
     correct = _correctness(trials, column)
-    return (
-        np.nan if np.isnan(correct).all(axis=0).any() else 100 * np.nanmean(correct, axis=0).mean()
-    )
+    lacks_a_kind = np.isnan(correct).all(axis=0).any()
+    return np.nan if lacks_a_kind else 100 * np.nanmean(correct, axis=0).mean()
 
 
 def by_test(trials: pd.DataFrame) -> Any:
     """The trials of each test set and condition. A trial counts in each test set that has it."""
-    return (
-        trials.assign(test=trials["tests"])
-        .explode("test")
-        .groupby(["test", "condition"], sort=False)
-    )
+    in_each_test = trials.assign(test=trials["tests"]).explode("test")
+    return in_each_test.groupby(["test", "condition"], sort=False)
 
 
 def against_chance(trials: pd.DataFrame, question: str) -> pd.DataFrame:
@@ -54,9 +50,7 @@ def against_chance(trials: pd.DataFrame, question: str) -> pd.DataFrame:
         elif people < 2:
             note += " An interval needs two participants."
         else:
-            correct = resampled_means(
-                _correctness(own, "response"), own["participant"], own["item"]
-            )
+            correct = resampled_means(_correctness(own), own["participant"], own["item"])
             low, high = central(100 * correct.mean(axis=1))
             if min(people, items) < 5:
                 note += " With fewer than 5 participants or items, the interval may be too narrow."
@@ -74,7 +68,7 @@ def by_participant(trials: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["participant", "condition", "trials", "accuracy"])
 
 
-def _correctness(trials: pd.DataFrame, column: str) -> np.ndarray:
+def _correctness(trials: pd.DataFrame, column: str = "response") -> np.ndarray:
     """How right each answer was: a column for the grammatical strings, and one for any others."""
     answers, good = trials[column].to_numpy(float), trials["grammatical"].to_numpy(bool)
     if (trials["foil"] != "").all():

@@ -116,11 +116,8 @@ def by_item(items: pd.DataFrame, factor: str) -> Figure:
 def power(table: pd.DataFrame) -> Figure:
     first = table.iloc[0]
     cell = f" of {first['verb']} in {first['structure']}" if first.get("verb") else ""
-    what = (
-        f"difference between the groups' acceptance{cell}"
-        if "verb" in table
-        else "lead in accuracy"
-    )
+    of_verbs = f"difference between the groups' acceptance{cell}"
+    what = of_verbs if "verb" in table else "lead in accuracy"
     figure, panels = _panels(table["test"].unique(), 2, "Chance of detecting a difference", 3.3)
     titles = {"permutation": "Permutation test", "chi-square": "Chi-square on shares"}
     for test, axes in panels.items():

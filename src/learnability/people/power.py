@@ -20,12 +20,11 @@ Detections = Callable[[PowerSettings, float, int], Counter[str]]
 
 def simulate_power(settings: PowerSettings, detections: Detections | None = None) -> pd.DataFrame:
     """A row for each effect, group size and test, with Wilson's 95% interval of the power."""
-    rows, detections = [], detections or _by_permutation_and_chi_square
+    rows, detections = [], detections or _by_group_tests
     for effect, size in product(sorted({0.0, *settings.effects}), sorted({*settings.group_sizes})):
         for test, detected in detections(settings, effect, size).items():
-            low, high = stats.binomtest(detected, settings.simulations).proportion_ci(
-                method="wilson"
-            )
+            binomial = stats.binomtest(detected, settings.simulations)
+            low, high = binomial.proportion_ci(method="wilson")
             rows.append((test, effect, size, detected / settings.simulations, low, high))
     table = pd.DataFrame(rows, columns=["test", "effect", "group_size", "power", "low", "high"])
     fixed = {"baseline", "trials", "consistency", "level", "simulations"}
@@ -60,17 +59,13 @@ def by_t_tests(settings: PowerSettings, effect: float, size: int, between: bool)
         tests = {"against chance": stats.ttest_1samp(one, settings.trials / 2, axis=1)}
         if between:
             tests["between conditions"] = stats.ttest_ind(low, high, axis=1, equal_var=False)
-    return Counter(
-        {
-            name: int(((t.pvalue <= settings.level) & np.isfinite(t.statistic)).sum())
-            for name, t in tests.items()
-        }
-    )
+    detected: Counter[str] = Counter()
+    for name, test in tests.items():
+        detected[name] = int(((test.pvalue <= settings.level) & np.isfinite(test.statistic)).sum())
+    return detected
 
 
-def _by_permutation_and_chi_square(
-    settings: PowerSettings, effect: float, size: int
-) -> Counter[str]:
+def _by_group_tests(settings: PowerSettings, effect: float, size: int) -> Counter[str]:
     # A stream of its own, so that a row does not depend on which others are asked for.
     random = np.random.Generator(stream(settings.seed, Stream.RESAMPLING))
     means = settings.baseline, round(settings.baseline + effect, 12)

@@ -11,7 +11,7 @@ from learnability.sequences.test_sets import TestSet
 
 NOT_A_TRIAL = "If this row is not a test trial, leave it out with judgments.keep."
 _SAYS_IF_CORRECT = re.compile(r"(?i)(.*[._ ])?(correct|corr|accuracy|acc)|iscorrect")
-_CORRECT_OR_NOT = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+_SCORES = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
 
 
 class GivenTest(NamedTuple):
@@ -168,9 +168,7 @@ class Responses:
         picks = {"target": 1, "foil": 0}
         if "first" in columns:
             picks |= {"first": int(shown[0] == item.string), "second": int(shown[1] == item.string)}
-        meanings = (
-            dict(_CORRECT_OR_NOT) if _SAYS_IF_CORRECT.fullmatch(columns["response"] or "") else {}
-        )
+        meanings = dict(_SCORES) if _SAYS_IF_CORRECT.fullmatch(columns["response"] or "") else {}
         for name in sorted(picks, key=coding.model_fields_set.__contains__):  # the user's win
             meanings |= dict.fromkeys(map(label, getattr(coding, name)), picks[name])
         if label(response) in meanings:
