@@ -111,12 +111,15 @@ def set_up(venv: Path, for_tests: bool) -> None:
     python = str(venv / "bin" / "python")
     pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
     lock = ROOT / ("requirements.lock" if for_tests else "envs/running.lock")
+    # pip uses one core. The lock names every package, so its parts can be installed side by side,
+    # unless one pip would replace a package while another reads it. That can happen in an
+    # environment that exists, and with the tests' tools, which replace setuptools.
+    pips = 1 if for_tests or venv.exists() else PIPS
     run_together([sys.executable, "-m", "venv", str(venv)])
-    # pip uses one core. The lock names every package, so its parts can be installed side by side.
     pins = re.findall(r"(?m)^\w.*(?:\n +--hash.*)+", lock.read_text())
-    parts = [venv / f"part-{number}.txt" for number in range(PIPS)]
+    parts = [venv / f"part-{number}.txt" for number in range(pips)]
     for number, part in enumerate(parts):
-        part.write_text("\n".join(pins[number::PIPS]))
+        part.write_text("\n".join(pins[number::pips]))
     run_together(*([*pip, "--no-compile", "--require-hashes", "-r", str(part)] for part in parts))
     compiling = "import sys; sys.dont_write_bytecode = False; import "
     run_together(
