@@ -17,7 +17,7 @@ from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
 from learnability.learners.parser import Parser
 from learnability.learners.rescorla_wagner import NO_CUE, RescorlaWagner, learn_events
-from learnability.learners.segmenter import Segmenter
+from learnability.learners.segmenter import Segmenter, _comes_up
 from learnability.learners.streams import Draws
 from learnability.learners.torch import Recurrent
 from learnability.learners.tracx import Tracx, _tanh
@@ -153,6 +153,15 @@ def test_the_segmenter_samples_the_exact_posterior():
         return stats.chisquare([found[e] for e in exact], [4000 * p for p in exact.values()]).pvalue
 
     assert fit(2) > 0.001 > fit(4)
+
+
+def test_the_segmenters_quick_draw_is_the_exact_one():
+    random = np.random.default_rng(0)
+    odds = np.append(np.exp(random.normal(0, 3, 20_000)), [0, 1e-320, 1e-305, 1e305, np.inf] * 50)
+    powers, draws = random.uniform(0.001, 1, len(odds)), random.random(len(odds))
+    exact = draws >= 1 / (1 + odds**powers)
+    assert list(map(_comes_up, odds, powers, draws)) == exact.tolist()
+    assert not _comes_up(1e200, 1.0, 0.0)
 
 
 def test_the_segmenter_finds_the_words_and_survives_long_units():

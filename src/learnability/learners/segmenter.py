@@ -26,7 +26,7 @@ class Segmenter(Learner):
     version = "1"
     citation = "Goldwater, Griffiths & Johnson (2009), Cognition, 112, 21-54"
     scale = "probability"
-    seconds_per_word, megabytes, most_words = 1.8e-3, 300, 100_000
+    seconds_per_word, megabytes, most_words = 1e-3, 300, 100_000
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ def _sample(
     size, new = len(words), np.exp(log_new)
     prefixes, shifts = np.zeros(size + 1, np.uint64), np.ones(size + 1, np.uint64)
     for place in range(size):
-        prefixes[place + 1] = prefixes[place] * _BASE + words[place] + np.uint64(1)
+        prefixes[place + 1] = (prefixes[place] + words[place] + np.uint64(1)) * _BASE
         shifts[place + 1] = shifts[place] * _BASE
 
     # A hash table, several times quicker than numba's dict. A sweep adds under 3 keys a word.
@@ -126,23 +126,25 @@ def _sample(
         if added > size:  # forget the units that have come and gone
             keys[:], counts[:], added, start = 0, 0, 0, 0
             for place in np.flatnonzero(ends) + 1:  # type: ignore[assignment]
-                _add(keys, counts, prefixes[place] - prefixes[start] * shifts[place - start], 1)
+                _add(keys, counts, _key(prefixes, shifts, start, place), 1)
                 start = place
         start = end = 0
         for cut in range(1, size + 1):
-            if is_last[cut - 1]:
-                start = cut
+            # Read back from `ends`, so that the processor can run ahead of the last draw.
+            if cut > 1 and _at(ends, cut - 2):
+                start = cut - 1
+            if _at(is_last, cut - 1):
                 continue
             if end <= cut:
                 end = cut + 1
-                while not ends[end - 1]:
+                while not _at(ends, end - 1):
                     end += 1
-            whole = prefixes[end] - prefixes[start] * shifts[end - start]
-            left = prefixes[cut] - prefixes[start] * shifts[cut - start]
-            right = prefixes[end] - prefixes[cut] * shifts[end - cut]
+            whole = _key(prefixes, shifts, start, end)
+            left = _key(prefixes, shifts, start, cut)
+            right = _key(prefixes, shifts, cut, end)
 
             # The counts in the rest of the input; the right half is drawn after the left.
-            was_cut, is_final, twins = ends[cut - 1], is_last[end - 1], left == right
+            was_cut, is_final, twins = _at(ends, cut - 1), _at(is_last, end - 1), left == right
             n_whole = counts[_find(keys, whole)] - (not was_cut)
             n_left = counts[_find(keys, left)] - was_cut * (1 + twins)
             n_right = counts[_find(keys, right)] - was_cut * (1 + twins) + twins
@@ -151,35 +153,59 @@ def _sample(
             odds = (others - finals + 1.0) * (alike + 1 + (not is_final))
             odds /= (alike + 1) * (others + 3) * (others + 1 + alpha)
             if end - start <= _SHORT:
-                odds *= (n_left + new[cut - start]) * (n_right + new[end - cut])
-                odds /= n_whole + new[end - start]
+                odds *= (n_left + _at(new, cut - start)) * (n_right + _at(new, end - cut))
+                odds /= n_whole + _at(new, end - start)
             else:
                 log_odds = _log_sum(n_left, log_new[cut - start]) + _log_sum(
                     n_right, log_new[end - cut]
                 )
                 odds *= np.exp(log_odds - _log_sum(n_whole, log_new[end - start]))
 
-            draw = random.random()
-            if (draw < 0.5) == (odds < 1):  # a power cannot take the odds across 1
-                is_cut = odds >= 1
-            else:
-                is_cut = draw * (1 + (odds if power == 1 else odds**power)) >= 1
-            if is_cut != was_cut:
-                change, ends[cut - 1] = 1 if is_cut else -1, is_cut
+            if _comes_up(odds, power, random.random()) != was_cut:
+                change, ends[cut - 1] = -1 if was_cut else 1, not was_cut
                 added += _add(keys, counts, left, change) + _add(keys, counts, right, change)
                 added += _add(keys, counts, whole, -change)
                 units += change
-            if is_cut:
-                start = cut
 
 
-@numba.njit(cache=True, inline="always")
-def _find(keys: np.ndarray, unit: np.uint64) -> int:
+@numba.njit(cache=True, error_model="numpy")
+def _comes_up(odds: float, power: float, draw: float) -> bool:
+    """Whether an event with odds of `odds ** power` happens, given a uniform draw.
+
+    A power is slow to take, and rough logarithms settle all but the close cases.
+    """
+    lead = power * _rough_log2(odds) + _rough_log2(draw) - _rough_log2(1 - draw)
+    if abs(lead) > 0.2 and 1e-300 < odds < 1e300:
+        return lead > 0
+    return bool(draw * (1 + odds**power) >= 1)
+
+
+@numba.njit(cache=True)
+def _rough_log2(number: float) -> float:
+    """The logarithm as read from the number's bits, which is at most 0.09 too low."""
+    return np.float64(number).view(np.int64) / 2**52 - 1023
+
+
+@numba.njit(cache=True)
+def _at(values: np.ndarray, place: int) -> Any:
+    """`values[place]`, without the check for a place that counts from the end."""
+    return values[np.uint64(place)]
+
+
+@numba.njit(cache=True)
+def _key(prefixes: np.ndarray, shifts: np.ndarray, start: int, end: int) -> Any:
+    """The hash of the words from `start` up to `end`."""
+    return _at(prefixes, end) - _at(prefixes, start) * _at(shifts, end - start)
+
+
+@numba.njit(cache=True)
+def _find(keys: np.ndarray, unit: np.uint64) -> np.uint64:
     """The unit's place in the table, or else the empty place where it would go."""
-    place = np.int64((unit * _BASE) >> np.uint64(40)) & (len(keys) - 1)
-    while keys[place] != unit and keys[place] != 0:
-        place = (place + 1) & (len(keys) - 1)
-    return int(place)
+    last = np.uint64(len(keys) - 1)
+    place = (unit >> np.uint64(40)) & last
+    while min(keys[place] ^ unit, keys[place]):  # neither this unit nor empty
+        place = (place + np.uint64(1)) & last
+    return place
 
 
 @numba.njit(cache=True)
