@@ -14,7 +14,7 @@ from learnability.inputs.config import Document
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import TableSettings, print_roles
 from learnability.inputs.settings import Settings
-from learnability.inputs.tables import clean
+from learnability.inputs.text import clean
 from learnability.learners.arrays import group
 from learnability.learners.catalogue import forget_projects
 from learnability.learners.contract import Learner, Network

@@ -21,6 +21,7 @@ from scipy.io import wavfile
 from learnability import InputError, Learner, run_study
 from learnability.engine.storage.tidy import read_tidy
 from learnability.experiment import sequence_trials, syllables
+from learnability.experiment.recordings import find_word_recordings
 from learnability.inputs.config import merged
 from learnability.project.plan import make_plan
 
@@ -214,6 +215,12 @@ def test_written_phases_with_other_questions(tmp_path, question, accuracy):
     assert means.set_index("test")["mean"].to_dict() == pytest.approx(
         {"early": accuracy, "words": accuracy}
     )
+
+
+def test_a_recording_that_cannot_be_read_is_named(tmp_path):
+    (tmp_path / "bi.wav").symlink_to("moved.wav")
+    with pytest.raises(InputError, match=r"bi\.wav: cannot be read"):
+        find_word_recordings(tmp_path, ["bi"])
 
 
 @pytest.mark.parametrize(

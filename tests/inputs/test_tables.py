@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from learnability.errors import InputError
 from learnability.inputs import tables
 from learnability.inputs import text as plumbing
-from learnability.inputs.tables import clean, read_table
+from learnability.inputs.tables import read_table
+from learnability.inputs.text import clean
 
 WORDS = ["NA", "null", "no", "007", "größe"]
 CLEAN = "word,score\n" + "".join(f"{word},{n}.5\n" for n, word in enumerate(WORDS))

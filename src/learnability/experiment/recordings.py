@@ -25,14 +25,7 @@ def find_recordings(folder: Path) -> dict[str, dict[str, str]]:
         name = clip_name(path.parent.name, path.stem)
         if name in found:
             raise InputError(f"{path}: {found[name]['path']} has the same words. Keep one.")
-        try:
-            with path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
-        if not path.stat().st_size:
-            raise InputError(f"{path}: the recording is empty.")
-        found[name] = {"path": path.as_posix(), "sha256": digest}
+        found[name] = _described(path)
     if not found:
         raise InputError(
             f"{folder}: there are no recordings here. Put them in the folders adult/ and child/, "
@@ -52,8 +45,15 @@ def find_word_recordings(folder: Path, words: list[str]) -> dict[str, dict[str, 
     }
     if missing := [word for word, path in paths.items() if not path]:
         raise InputError(f"{folder}: there is no .wav file for {', '.join(missing)}.")
-    return {
-        word: {"path": path.as_posix(), "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
-        for word, path in paths.items()
-        if path
-    }
+    return {word: _described(path) for word, path in paths.items() if path}
+
+
+def _described(path: Path) -> dict[str, str]:
+    try:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
+    if not path.stat().st_size:
+        raise InputError(f"{path}: the recording is empty.")
+    return {"path": path.as_posix(), "sha256": digest}

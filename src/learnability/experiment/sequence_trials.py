@@ -35,7 +35,7 @@ def heard(design: Design, condition: Condition, seed: int) -> list[list[int]]:
     ]
 
 
-def heard_mark(design: Design, condition: Condition, seed: int) -> str:
+def heard_hash(design: Design, condition: Condition, seed: int) -> str:
     """A participant's file holds this, so that a change to the language is noticed."""
     spelt = [*design.words, ""]
     return digest([[spelt[word] for word in phase] for phase in heard(design, condition, seed)])
@@ -62,8 +62,11 @@ def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
     presentation = design.settings.model_dump(
         include={"exposure", "question", "points", "word_ms", "pause_ms"}
     )
-    heard_hash = heard_mark(design, condition, seed)
-    about = {"condition": condition.name, "seed": seed, "heard": heard_hash}
+    about = {
+        "condition": condition.name,
+        "seed": seed,
+        "heard": heard_hash(design, condition, seed),
+    }
     return about | own | {"design": digest(about, own, presentation)}
 
 

@@ -15,6 +15,7 @@ from learnability.experiment.materials import (
 )
 from learnability.experiment.sequence_design import Design
 from learnability.sequences.conditions import Condition
+from learnability.sequences.steps import with_design
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
@@ -50,11 +51,6 @@ def write_corpus(
 
 ARCHIVE = "experiment.jzip"
 _TEMPLATES = ["experiment/site/**/*", "experiment/package*.json"]
-
-
-def with_design(study: Any) -> bool:
-    """Whether it is a study of sequences with an `experiment:` block."""
-    return getattr(study, "design", None) is not None
 
 
 @step(

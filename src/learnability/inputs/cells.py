@@ -96,19 +96,21 @@ class Table:
         role: str,
         candidates: Sequence[str],
         setting: str,
-        reading: Callable[[str], Sequence[Hashable]] | None = None,
+        read_column: Callable[[str], Sequence[Hashable]] | None = None,
     ) -> str | None:
         """The rule for every reader: a role is inferred only if it has one sensible column.
 
-        `reading` gives what each row would say if a column had the role, and None for a cell that
-        would say nothing. A column that says nothing is passed over, and columns that say the
+        `read_column` gives what each row would say if a column had the role, and None for a cell
+        that would say nothing. A column that says nothing is passed over, and columns that say the
         same count as one. By default, a column says its text.
         """
         if len(candidates) < 2:
             return next(iter(candidates), None)
         readings: dict[tuple[Hashable, ...], str] = {}
         for column in candidates:
-            said = reading(column) if reading else [row[column] or None for row in self.rows]
+            said = (
+                read_column(column) if read_column else [row[column] or None for row in self.rows]
+            )
             if any(value is not None for value in said):
                 readings.setdefault(tuple(said), column)
         if len(readings) > 1:

@@ -129,7 +129,7 @@ def find_role(
     table: Table,
     role: str,
     *others: str,
-    reading: Callable[[str], Sequence[Hashable]] | None = None,
+    read_column: Callable[[str], Sequence[Hashable]] | None = None,
 ) -> str | None:
     """The column that the study chose; else the one named after the role; else one of `others`."""
     for name in chosen(role):
@@ -140,16 +140,16 @@ def find_role(
     if chosen(role):
         raise table.lacks(chosen(role)[0], f"columns.{role}")
     candidates = table.named_like([role]) or table.named_like(others)
-    return table.only_one(role, candidates, f"columns.{role}", reading)
+    return table.only_one(role, candidates, f"columns.{role}", read_column)
 
 
 def require_role(
     table: Table,
     role: str,
     *others: str,
-    reading: Callable[[str], Sequence[Hashable]] | None = None,
+    read_column: Callable[[str], Sequence[Hashable]] | None = None,
 ) -> str:
-    column = find_role(table, role, *others, reading=reading)
+    column = find_role(table, role, *others, read_column=read_column)
     if column is None:
         raise table.lacks(role, f"columns.{role}")
     return column

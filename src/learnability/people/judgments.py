@@ -33,7 +33,7 @@ def read_judgments(
     tests: Mapping[str, Mapping[str, GivenTest]] | None = None,
     counts: Counts | None = None,
     vocabulary: set[str] | None = None,
-    heard_mark: our_files.HeardMark | None = None,
+    heard_hash: our_files.HeardHash | None = None,
 ) -> Judgments:
     """Give a verbs study's `cells`, or a sequences study's `tests` by condition.
 
@@ -44,7 +44,7 @@ def read_judgments(
             "judgments: a study of verbs takes yes/no answers here, with conditions between "
             "participants. Ratings of verbs go under 'ratings'."
         )
-    reader = SessionReader(settings, cells or set(), tests or {}, counts, heard_mark)
+    reader = SessionReader(settings, cells or set(), tests or {}, counts, heard_hash)
     files = list_files(Path(settings.path))
     only_text = all(path.suffix.lower() == ".txt" for path in files)
     for path in files:

@@ -13,7 +13,7 @@ from learnability.people.responses import Responses
 from learnability.people.sessions import Session
 from learnability.verbs.counts import Counts
 
-HeardMark = Callable[[str, int], str]
+HeardHash = Callable[[str, int], str]
 """From a condition and a seed to a hash of what the study would now have a person hear."""
 _LOGGED = ("slot", "design", "seed", "heard", "condition", "started")
 
@@ -71,11 +71,11 @@ def failed_checks(rows: list[Row], allowed: int) -> str:
     return f"failed {failed} of {len(checks)} attention checks" if failed > allowed else ""
 
 
-def heard_another_input(session: Session, conditions: set[str], mark: HeardMark | None) -> bool:
-    if mark is None or session.seed is None:
+def heard_another_input(session: Session, conditions: set[str], hashed: HeardHash | None) -> bool:
+    if hashed is None or session.seed is None:
         return False
     condition = session.logged["condition"]
-    return condition not in conditions or mark(condition, session.seed) != session.logged["heard"]
+    return condition not in conditions or hashed(condition, session.seed) != session.logged["heard"]
 
 
 def keep_one_vocabulary(sessions: list[Session], vocabulary: set[str]) -> None:

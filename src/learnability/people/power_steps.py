@@ -7,7 +7,7 @@ from learnability.engine.steps import step
 from learnability.people.power_settings import PowerSettings
 from learnability.people.steps import people_figures
 from learnability.sequences.conditions import Condition
-from learnability.sequences.steps import of_sequences
+from learnability.sequences.steps import with_design
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
@@ -26,11 +26,7 @@ def simulate_experiments(files: Files, counts: Counts, power: PowerSettings) -> 
     files.write_table("power.csv", table.assign(note="" if verb else note))
 
 
-def _with_design(study: Any) -> bool:
-    return of_sequences(study) and study.design is not None
-
-
-@step(outputs=["power.csv"], when=_with_design, target="power")
+@step(outputs=["power.csv"], when=with_design, target="power")
 def simulate_sequence_experiments(
     files: Files, power: PowerSettings, design: Any, conditions: list[Condition]
 ) -> None:
@@ -50,7 +46,7 @@ def simulate_sequence_experiments(
 @step(
     inputs=["power.csv"],
     outputs=people_figures("power"),
-    when=lambda study: of_verbs(study) or _with_design(study),
+    when=lambda study: of_verbs(study) or with_design(study),
     target="power",
 )
 def draw_power(files: Files) -> None:

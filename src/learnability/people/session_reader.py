@@ -28,10 +28,10 @@ class SessionReader:
         cells: set[tuple[str, str]],
         tests: Mapping[str, Mapping[str, GivenTest]],
         counts: Counts | None,
-        heard_mark: our_files.HeardMark | None,
+        heard_hash: our_files.HeardHash | None,
     ) -> None:
         self.settings, self.tests = settings, tests
-        self.counts, self.heard_mark = counts, heard_mark
+        self.counts, self.heard_hash = counts, heard_hash
         self.in_folder = Path(settings.path).is_dir()
         self.layout = TrialColumns(settings, ["string"] if tests else ["verb", "structure"])
         self.responses = Responses(self.layout, cells, tests)
@@ -113,7 +113,7 @@ class SessionReader:
             return "did not finish the experiment"
         if self.counts and our_files.heard_other_counts(rows, self.counts):
             return "was trained on other counts than this study's"
-        if our_files.heard_another_input(session, set(self.tests), self.heard_mark):
+        if our_files.heard_another_input(session, set(self.tests), self.heard_hash):
             return "heard another input than this study's experiment now gives"
         return our_files.failed_checks(rows, self.settings.failed_checks)
 

@@ -12,7 +12,7 @@ from learnability.engine.learning.simulation import Cohort
 from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials
 from learnability.experiment.sequence_design import Design, SequenceExperiment, resolve_design
-from learnability.experiment.sequence_trials import heard_mark
+from learnability.experiment.sequence_trials import heard_hash
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
@@ -142,8 +142,8 @@ def _sequences(
             condition.name: {name: GivenTest.of(test) for name, test in condition.tests.items()}
             for condition in parts["conditions"]
         }
-        mark = (lambda name, seed: heard_mark(design, conditions[name], seed)) if design else None
-        judgments = read_judgments(settings.judgments, tests=tests, heard_mark=mark)
+        hashed = (lambda name, seed: heard_hash(design, conditions[name], seed)) if design else None
+        judgments = read_judgments(settings.judgments, tests=tests, heard_hash=hashed)
     if settings.battery:
         check_entry(settings.battery, parts["conditions"], parts["has_controls"], document, at)
     entrants = list_entrants(parts["learners"], settings.fit)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Keys, merged
 from learnability.inputs.roles import study_encoding
-from learnability.inputs.tables import clean, read_text
+from learnability.inputs.text import clean, read_text
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.lexicon import Lexicon
 from learnability.sequences.settings import Design, Strings

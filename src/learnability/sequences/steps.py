@@ -20,6 +20,11 @@ def of_sequences(study: object) -> bool:
     return isinstance(study, SequenceStudy)
 
 
+def with_design(study: object) -> bool:
+    """Whether it is a study of sequences with an `experiment:` block."""
+    return isinstance(study, SequenceStudy) and study.design is not None
+
+
 def with_networks(study: object) -> bool:
     return isinstance(study, SequenceStudy) and bool(study.networks)
 

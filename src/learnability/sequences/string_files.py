@@ -90,7 +90,7 @@ def _columns(table: Table) -> tuple[str, str | None]:
     def spaced(column: str) -> list[str | None]:  # item numbers and sound files are no strings
         return [row[column] if " " in row[column] else None for row in table.rows]
 
-    column = require_role(table, *_STRING, reading=spaced)
+    column = require_role(table, *_STRING, read_column=spaced)
     frequency = find_role(table, *_FREQUENCY)
     if frequency is None and not chosen("frequency"):
         numbers = [

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from learnability.inputs.tables import clean
+from learnability.inputs.text import clean
 from learnability.learners.schedule import Order
 from learnability.sequences.lexicon import MAX_WORDS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from learnability.errors import InputError
-from learnability.inputs.tables import read_text
+from learnability.inputs.text import read_text
 
 LARGEST = 1e6  # of any input, target or weight; far beyond real use, and safe in float32
 
