@@ -34,7 +34,9 @@ def shared_cache(name: str) -> Iterator[Callable[[], None]]:
         known = _files(folder)
 
         def publish() -> None:
+            nonlocal known
             if (files := _files(folder)) != known:
+                known = files
                 with (
                     suppress(InputError),  # only an economy: the job can go on without it
                     replacing(archive) as temporary,
