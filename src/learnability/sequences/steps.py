@@ -22,7 +22,7 @@ def of_sequences(study: object) -> bool:
 
 def with_design(study: object) -> bool:
     """Whether it is a study of sequences with an `experiment:` block."""
-    return isinstance(study, SequenceStudy) and study.design is not None
+    return getattr(study, "design", None) is not None
 
 
 def with_networks(study: object) -> bool:
