@@ -153,7 +153,7 @@ class Run:
 
 def positions(event, text):
     """Where each simulation was last 'saved' or 'resumed', by a log."""
-    found = re.findall(rf"(\S+): (?:stopped by \w+; )?{event} at \w+ ([\d,]*\d)", text)
+    found = re.findall(rf"([\w/-]+): (?:stopped by \w+; )?{event} at \w+ ([\d,]*\d)", text)
     return {name: int(position.replace(",", "")) for name, position in found}
 
 

@@ -1,8 +1,6 @@
 """The command line of every rule's job. It imports only what that job needs."""
 
 import argparse
-import gc
-import importlib
 import logging
 import os
 import sys
@@ -23,7 +21,6 @@ def main(arguments: list[str] | None = None) -> int:
     )
     parser.add_argument("--log", required=True)
     parser.add_argument("--recipe", type=Path)
-    parser.add_argument("--warm", action="store_true", help="see engine/warm.py")
     job = parser.parse_args(arguments)
 
     handlers: list[logging.Handler] = [
@@ -45,7 +42,9 @@ def main(arguments: list[str] | None = None) -> int:
         from learnability.project.jobs import run_step
 
         if job.step == "serve":
-            _serve(int(job.subject))
+            from learnability.engine.warm import serve
+
+            serve(int(job.subject), main)
         else:
             run_step(job.step, job.subject, STARTED)
         return 0
@@ -60,15 +59,6 @@ def main(arguments: list[str] | None = None) -> int:
     except Exception:
         log.exception("%s failed.", job.step)
         return 1
-
-
-def _serve(listener: int) -> None:
-    from learnability.engine.warm import serve
-
-    for library in ("pandas", "scipy.special", "llvmlite.binding", "jinja2", "matplotlib.figure"):
-        importlib.import_module(library)
-    gc.freeze()
-    serve(listener, main)
 
 
 def _learn(job: argparse.Namespace) -> int:
@@ -86,5 +76,5 @@ def _learn(job: argparse.Namespace) -> int:
         ]
     if all(simulation.recipe.kind in ("network", "chain") for simulation in simulations):
         # numba would spend a quarter of a second importing SciPy's BLAS, which these never call.
-        sys.modules["scipy"] = None  # type: ignore[assignment]
+        sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     return learn(simulations)

@@ -3,11 +3,13 @@
 import resource
 import signal
 import subprocess
+import sys
 from types import SimpleNamespace
 
 import h5py
 import psutil
-from projects import snakemake, write_project
+import pytest
+from projects import command, snakemake, write_project
 from runs import (
     ALWAYS,
     CHAIN,
@@ -25,6 +27,7 @@ from runs import (
     positions,
     stretches,
     studies,
+    wait_for,
 )
 from workflow.soak import soak
 
@@ -33,6 +36,8 @@ from learnability.engine.driver.flow import Flow
 from learnability.project.plan import make_plan
 
 BOTH = NETWORK, CHAIN
+FORKED = [*LEARNED, "results/verbs/posterior.csv"]
+"""With a third job, the run starts a warm process."""
 
 
 def latest(folder):
@@ -49,7 +54,7 @@ def test_one_fault_after_another(tmp_path, unbroken):
     folder = new_project(tmp_path, unbroken, checkpoint_seconds=30)
 
     # A second run is refused, whatever its settings. Then Ctrl-C, before any checkpoint is due.
-    with Run(folder, *LEARNED) as run:
+    with Run(folder, *FORKED) as run:
         for job in run.hold(*BOTH):
             assert job.num_threads() == 1
         before = snapshot(folder)
@@ -72,13 +77,13 @@ def test_one_fault_after_another(tmp_path, unbroken):
 
     # The driver alone is killed. Its jobs live on, and the next run must stop them first.
     write_project(folder, studies(), checkpoint_seconds=ALWAYS)
-    with Run(folder, *LEARNED) as first:
+    with Run(folder, *FORKED) as first:
         orphans = first.hold(*BOTH)
         # With none of its members left in the foreground, the system would hang up on the group.
         keeper = subprocess.Popen("cat", stdin=subprocess.PIPE, process_group=first.process.pid)
         first.process.kill()
         first.wait()
-        with keeper, Run(folder, *LEARNED) as run:
+        with keeper, Run(folder, *FORKED) as run:
             run.held += orphans  # they report once more as they stop, and must not be caught again
             jobs = run.hold(*BOTH)
             assert not any(o.is_running() and o.status() != psutil.STATUS_ZOMBIE for o in orphans)
@@ -98,7 +103,7 @@ def test_one_fault_after_another(tmp_path, unbroken):
     for name in BOTH:
         (_, newest), (earlier[name], _) = checkpoints(folder, name).items()
         newest.write_bytes(newest.read_bytes()[:-1000])
-    with Run(folder, *LEARNED) as run:
+    with Run(folder, *FORKED) as run:
         run.hold(*BOTH)
         run.process.send_signal(signal.SIGINT)
         run.until(lambda: "Terminating" in run.output)
@@ -134,6 +139,35 @@ def test_a_longer_run_continues_a_shorter_one_whose_results_are_open(tmp_path, u
     assert_same_results(folder, unbroken, LEARNED)
     with h5py.File(folder / LEARNED[0]) as network, h5py.File(folder / LEARNED[1]) as chain:
         assert (network.attrs["epochs"], len(chain["draws/alpha"])) == (EPOCHS, ITERATIONS)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux are jobs forked")
+def test_a_forked_job_and_the_script_that_waits_for_it_end_together(tmp_path, unbroken):
+    folder = new_project(tmp_path, unbroken, checkpoint_seconds=30)
+    other = "frames/networks/few/seed-2"
+    targets = [*LEARNED, f"results/{other}.h5"]
+
+    def script(run, name):
+        everything = psutil.Process(run.process.pid).children(recursive=True)
+        return [process for process in everything if name in process.cmdline()][-1]
+
+    with Run(folder, words=[*command(folder, *targets), "--cores", "3"]) as run:
+        stopped, crashed, abandoned = run.hold(NETWORK, CHAIN, other)
+        assert script(run, NETWORK) != stopped
+        script(run, NETWORK).terminate()
+        crashed.kill()
+        waiting = script(run, other)
+        waiting.kill()
+        wait_for(lambda: not waiting.is_running())
+        run.release()
+        assert run.wait() != 0
+    assert not abandoned.is_running()
+    assert f"{NETWORK}: stopped by SIGTERM" in run.output
+    assert f"the job 'learn {CHAIN}' crashed or was killed" in run.output
+    assert not any((folder / target).exists() for target in targets)
+    assert f"{other}: done" not in run.output
+    snakemake(folder, *targets)
+    assert_same_results(folder, unbroken, targets)
 
 
 def test_kill_9_at_random_moments(tmp_path, unbroken):

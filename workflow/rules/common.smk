@@ -1,3 +1,4 @@
+import os
 import shlex
 import sys
 
@@ -47,6 +48,8 @@ ENVIRONMENT = literal(str(ROOT / "envs" / "learnability.yaml"))
 USE_CONDA = any(str(method) == "conda" for method in workflow.deployment_settings.deployment_method)
 PYTHON = "python" if USE_CONDA else sys.executable
 SCRIPT = str(WORKFLOW / "scripts" / "job.py")
+# A job that was sent to a cluster reads this file again, and must run where it was sent.
+os.environ.pop(warm.ADDRESS, None)
 
 
 def command(arguments):

@@ -33,9 +33,8 @@ for step in STEPS.values():
             mem_mb=megabytes(flow.step_cost(step)),
         params:
             step=step.name,
-            warm="--warm" if flow.is_quick(step) else "",
             study=lambda wildcards: wildcards.get("study", "."),
         shell:
-            command("{params.step} {params.study:q} {params.warm}")
+            command("{params.step} {params.study:q}")
 
     workflow.get_rule(step.name).docstring = step.function.__doc__

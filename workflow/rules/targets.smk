@@ -45,4 +45,4 @@ rule write_crate:
         ENVIRONMENT
     threads: workflow.resource_settings.local_cores or 1  # alone, so that no file is half made
     shell:
-        command("write_crate . --warm")
+        command("write_crate .")

@@ -18,16 +18,39 @@ def stop(number: int, frame: FrameType | None) -> None:
     sys.exit(130)
 
 
-signal.signal(signal.SIGINT, stop)
-
-if "--warm" in sys.argv and "LEARNABILITY_WARM" in os.environ:  # see learnability/engine/warm.py
+def hand_over(address: str) -> None:
+    """Have a fork of the warm process do the job, if there is one. See engine/warm.py."""
     import json
     import socket
+    from contextlib import suppress
 
-    with socket.socket(socket.AF_UNIX) as warm:
-        if warm.connect_ex(os.environ["LEARNABILITY_WARM"]) == 0:
-            warm.sendall(json.dumps(sys.argv[1:]).encode() + b"\n")
-            sys.exit((warm.recv(1) or b"\1")[0])  # no answer means that it was stopped
+    received = []
+
+    def pass_on(number: int, _: object) -> None:
+        received.append(number)
+        with suppress(ProcessLookupError):
+            os.kill(fork, number)
+
+    with socket.socket(socket.AF_UNIX) as warm, suppress(ConnectionError):
+        if warm.connect_ex(address) != 0:
+            return
+        warm.sendall(json.dumps(sys.argv[1:]).encode() + b"\n")
+        answers = warm.makefile("rb")
+        if not (fork := int(answers.readline() or 0)):
+            return
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, pass_on)
+        if code := answers.readline():
+            sys.exit(int(code))
+        if received:
+            sys.exit(128 + received[-1])
+        job = " ".join(sys.argv[1:3])
+        sys.exit(f"Error: the job '{job}' crashed or was killed. It may have run out of memory.")
+
+
+signal.signal(signal.SIGINT, stop)
+if "LEARNABILITY_WARM" in os.environ:
+    hand_over(os.environ["LEARNABILITY_WARM"])
 
 import package  # noqa: E402
 

@@ -8,6 +8,7 @@ whole. The zip's name holds a hash of all the learners' sources.
 import logging
 import os
 import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
@@ -24,10 +25,12 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def shared_cache(name: str) -> Iterator[Callable[[], None]]:
-    """Enter before importing numba. Gives a function that publishes any newly compiled code."""
+    """Enter before importing a learner. Gives a function that publishes newly compiled code."""
     archive = STATE / "numba" / f"{name}-{code_hash('learners/**/*.py')[:16]}.zip"
     with tempfile.TemporaryDirectory(prefix="learnability-") as private:
         os.environ["NUMBA_CACHE_DIR"] = private
+        if numba := sys.modules.get("numba"):  # in a fork of the warm process
+            numba.config.reload_config()
         folder = Path(private)
         if _is_sound(archive):
             shutil.unpack_archive(archive, folder)

@@ -1,10 +1,12 @@
-"""A process that has imported what every step needs, and forks for each quick local step.
+"""A process that has imported what every job needs, and forks for each job on the driver's machine.
 
-Such a step spends longer on importing than on its work. Its rule still runs scripts/job.py, which
-hands over its arguments and waits. Without this process, that script does the work itself.
+Many jobs spend longer on importing than on their work. A rule still runs scripts/job.py, which
+hands over its arguments, passes on signals, and waits. Without this process, it does the work.
 """
 
 import atexit
+import gc
+import importlib
 import json
 import os
 import signal
@@ -38,12 +40,19 @@ def start(script: str) -> None:
 def serve(listener: int, run: Callable[[list[str]], int]) -> None:
     """Until the driver ends. `run` takes a job's arguments, and gives its exit code."""
     driver = os.getppid()
+    _load_libraries()
 
     class Job(socketserver.StreamRequestHandler):
         def handle(self) -> None:
-            code = run(json.loads(self.rfile.readline()))
-            sys.stdout.flush()
-            self.wfile.write(bytes([code]))
+            os.close(listener)
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            with suppress(ConnectionError):  # the script was stopped
+                if arguments := self.rfile.readline():
+                    _end_with(self.connection)
+                    self.wfile.write(b"%d\n" % os.getpid())
+                    code = run(json.loads(arguments))
+                    sys.stdout.flush()
+                    self.wfile.write(b"%d\n" % code)
 
     class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
         max_children = 1000
@@ -54,3 +63,22 @@ def serve(listener: int, run: Callable[[list[str]], int]) -> None:
         while os.getppid() == driver:
             server.handle_request()
             server.collect_children()
+
+
+def _load_libraries() -> None:
+    import numba
+    import numpy as np
+
+    for library in ("pandas", "scipy.special", "jinja2", "matplotlib.figure"):
+        importlib.import_module(library)
+    numba.njit(lambda: 0)()  # most of numba is loaded only by the first call
+    os.register_at_fork(after_in_child=np.random.seed)  # as in a new process
+    gc.freeze()
+
+
+def _end_with(script: socket.socket) -> None:
+    """A script that is killed closes its socket. Linux then sends SIGIO, which ends the fork."""
+    import fcntl
+
+    fcntl.fcntl(script, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(script, fcntl.F_SETFL, os.O_ASYNC)
