@@ -47,7 +47,6 @@ def test_each_file_says_what_made_it(unbroken):
         assert recorded["cpu"].startswith(platform.machine())
         packages = json.loads(recorded["packages"])
         assert all(packages[name] == version(name) for name in ("numpy", "numba", "h5py"))
-        assert not packages.keys() & {"pandas", "matplotlib"}  # training does not import them
     with h5py.File(unbroken / "results/frames/networks/few/seed-2.h5") as file:
         assert (file.attrs["seed"], file.attrs["epochs"]) == (2, EPOCHS)
         assert json.loads(file.attrs["settings"])["order"] == "reshuffled"

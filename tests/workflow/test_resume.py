@@ -1,5 +1,6 @@
 """Interruptions of a local run. Each ends with the bits of an unbroken run."""
 
+import json
 import resource
 import signal
 import subprocess
@@ -139,6 +140,8 @@ def test_a_longer_run_continues_a_shorter_one_whose_results_are_open(tmp_path, u
     assert_same_results(folder, unbroken, LEARNED)
     with h5py.File(folder / LEARNED[0]) as network, h5py.File(folder / LEARNED[1]) as chain:
         assert (network.attrs["epochs"], len(chain["draws/alpha"])) == (EPOCHS, ITERATIONS)
+        for result in (network, chain):  # two jobs start afresh, and import only what they need
+            assert not json.loads(result.attrs["packages"]).keys() & {"pandas", "matplotlib"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux are jobs forked")
