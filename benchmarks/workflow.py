@@ -116,7 +116,7 @@ def start(folder: Path) -> Iterator[Row]:
     (folder / "baseline.py").write_text(BASELINE)
     turns = [(job(1), measure([sys.executable, "baseline.py"], folder)) for _ in range(8)]
     ours, theirs = (min(cost.cpu for cost in side) for side in zip(*turns, strict=True))
-    yield "warm job against importing h5py and calling numba", ours, theirs, "s"
+    yield "one-epoch job against importing h5py and calling numba", ours, theirs, "s"
     plan(200_000)
     yield (
         "training job's memory: 200,000 epochs against 1",
