@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,8 +6,14 @@ from hypothesis import settings
 from projects import paper_study, write_project
 
 os.environ["OMP_NUM_THREADS"] = "1"  # each worker has one core
+gc.set_threshold(200_000)  # as in a job: the libraries hold a great many objects
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    """Whole runs take longest, so they go first. The quick tests then fill both workers' ends."""
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
 
 
 @pytest.fixture

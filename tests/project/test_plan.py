@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from projects import ROOT
 
+from learnability.engine.driver.resources import LOCAL_SECONDS
 from learnability.inputs.names import folder_names
 from learnability.project.plan import make_plan
+from learnability.sequences.costs import of_scoring
 
 
 def keys(study, **changes):
@@ -77,3 +79,9 @@ def test_any_names_get_safe_and_distinct_folders(names):
     folders = folder_names(sorted(names)).values()
     assert len({folder.casefold() for folder in folders}) == len(names)
     assert all(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", folder) for folder in folders)
+
+
+def test_the_papers_scoring_suits_a_login_node_and_a_very_long_test_does_not(papers):
+    long = {"studies": {"inoue": {"tests": {"novel": {"presentations": 100_000}}}}}
+    usual, longer = (of_scoring(make_plan(each).studies["inoue"]) for each in ({}, long))
+    assert usual.seconds < LOCAL_SECONDS < longer.seconds

@@ -21,6 +21,7 @@ from runs import (
     assert_same_results,
     checkpoints,
     copy_checkout,
+    edit,
     learnability,
     new_project,
     stretches,
@@ -173,10 +174,11 @@ def test_a_job_cancelled_just_as_it_ends_keeps_its_result(tmp_path, unbroken):
 
 def test_short_jobs_can_share_a_submission_and_long_scoring_is_queued(tmp_path, unbroken):
     study = studies()["frames"] | {"training": {"epochs": 2}}
-    study["tests"]["novel"]["presentations"] = 400_000
-    folder = write_project(new_project(tmp_path, unbroken), {"frames": study})
+    folder = write_project(new_project(copy_checkout(tmp_path), unbroken), {"frames": study})
+    limit = "LOCAL_SECONDS = 120", "LOCAL_SECONDS = 0.01"  # so that this scoring counts as long
+    edit(folder / "src/learnability/engine/driver/resources.py", *limit)
     grouping = "--groups", "train_network=networks", "--group-components", "networks=20"
-    snakemake(folder, TABLES[0], *grouping, *edit_profile(folder))
+    snakemake(folder, TABLES[0], *grouping, *edit_profile(folder), root=folder)
     wait_for(lambda: not jobs(folder, "running,completing"))
     (number, group), (_, scoring) = sorted(jobs(folder).items(), key=lambda job: int(job[0]))
     assert (group["cores"], group["time"], scoring["state"]) == ("1", "8:00", "COMPLETED")

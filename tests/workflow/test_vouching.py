@@ -12,6 +12,8 @@ from runs import bits
 from learnability.cli import main
 from learnability.engine.storage.crate import listed_files
 
+pytestmark = pytest.mark.xdist_group("vouching")
+
 COUNTS = "verb,S1,S2\nV1,{},9\nV2,0,18\nV3,18,0\n"
 
 
@@ -26,12 +28,18 @@ def studies():
     return {"verbs": verbs}
 
 
-@pytest.fixture
-def folder(tmp_path):
-    folder = write_project(tmp_path / "project", studies())
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = write_project(tmp_path_factory.mktemp("vouching"), studies())
     for name, count in (("a", 9), ("b", 3)):
         (folder / f"config/{name}.csv").write_text(COUNTS.format(count))
+    snakemake(folder, "multiverse", "power")
     return folder
+
+
+@pytest.fixture
+def folder(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "project")
 
 
 def listed(folder):
@@ -58,7 +66,6 @@ def assert_as_fresh(folder, fresh):
 
 
 def test_another_target_does_not_vouch_for_old_results(folder):
-    snakemake(folder, "multiverse")
     assert "Across readings" in (folder / "results/report.html").read_text()
     (folder / "config/b.csv").write_text(COUNTS.format(4))
     snakemake(folder)
@@ -98,7 +105,6 @@ def test_after_any_edits_and_targets_the_listed_results_are_those_of_a_fresh_run
         lambda: verbs["mcmc"].update(chains=3 - verbs["mcmc"]["chains"]),
         lambda: verbs["power"].update(seed=chance.randrange(99)),
     ]
-    snakemake(folder, "multiverse", "power")
     targets = ["power", "all", "multiverse"]
     for turn, target in enumerate(chance.sample(targets, len(targets))):
         for change in chance.sample(edits, 2):
