@@ -14,6 +14,7 @@ _CHOOSES_CORES = ("-c", "-j", "--cores", "--jobs", "--profile", "--executor")
 _WANTS_SNAKEMAKES_OUTPUT = (
     *("-n", "--dry", "-p", "--print", "-q", "--quiet", "--verbose", "--debug", "--logger", "-l"),
     *("--list", "--lint", "-S", "--summary", "-D", "--detailed", "--report", "--delete", "--clean"),
+    "--show",
 )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from learnability.engine.storage.crate import METADATA, check_files, read_jobs
 from learnability.engine.storage.provenance import named_commit
+from learnability.engine.storage.receipts import STATE
 from learnability.errors import InputError, suggest
 
 PROCEDURES = {
@@ -54,6 +55,11 @@ def main(argv: list[str]) -> int:
         f"{len(check.sound):,} of {len(listed):,} files are as recorded; {len(check.changed):,} "
         f"changed, {len(check.missing):,} missing, {len(check.unlisted):,} unlisted."
     )
+    if (check.changed or check.missing) and (folder.parent / STATE).is_dir():
+        print(
+            "The record is written at the end of a whole run. If a later run was stopped, or made "
+            "only some files, run the project to its end and verify again."
+        )
     if arguments.trace:
         _trace(folder, Path(arguments.trace).as_posix().removeprefix("results/"))
     for name in sorted(set(chosen).difference(check.sound)):

@@ -25,6 +25,8 @@ def blaming(model: str, when: str) -> Iterator[None]:
     except LearnerError:
         raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, SystemExit) and error.code == 130:  # how Ctrl-C ends a job
+            raise
         report = traceback.TracebackException.from_exception(error)
         theirs = [
             frame

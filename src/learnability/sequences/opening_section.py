@@ -105,7 +105,7 @@ def _networks(study: SequenceStudy, results: Results) -> str:
             where = "" if len(rows) == len(ours) else _where(study, rows)
             by = str(source).removeprefix("published: ")
             text += f", against {_percents(rows['mean'])}{where} as published ({by})"
-    sentences = [f"The score is {_SCORES[test.score]}.", f"{text}."]
+    sentences = [_score_is(study, test.score), f"{text}."]
     if ours["trained"].notna().all() and not _is_training(study):
         by = "" if test.trained_score == test.score else f" ({_SCORES[test.trained_score]})"
         sentences.append(f"On the training strings, ours is {_percents(ours['trained'])}{by}.")
@@ -147,12 +147,18 @@ def _learners(study: SequenceStudy, results: Results) -> list[Block]:
         lines.append(line)
     other = f"On training strings, it is {_SCORES[test.trained_score].partition(',')[0]}."
     lead = join_notes(
-        f"The score is {_SCORES[score]}.",
+        _score_is(study, score),
         other if beside and test.trained_score != score else "",
         *map(exposure, study.learners),
         f"The simulated learners score{_where(study, means.drop_duplicates('condition'))}:",
     )
     return [paragraph(lead), bullets(lines)]
+
+
+def _score_is(study: SequenceStudy, score: str) -> str:
+    first, *others = study.conditions[0].tests
+    where = f" on the test set '{first}'" if others else ""
+    return f"The score{where} is {_SCORES[score]}."
 
 
 def _is_training(study: SequenceStudy) -> bool:

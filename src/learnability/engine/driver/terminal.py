@@ -2,10 +2,12 @@
 
 import logging
 import os
+import re
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,11 @@ from learnability.engine.steps import PROJECT
 STARTING_SECONDS = 4
 """What any job costs on a slow node, besides its own work."""
 _SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv")
+_SAID_ALREADY = re.compile(
+    r"non-zero exit status (1|2|130)\."  # the job has said what went wrong, or was told to stop
+    r"|At least one job did not complete|Exiting because a job|--keep-incomplete mode"
+)
+_ERROR_IN_LOG = re.compile(r"^(Error: |\w+ failed\.$).*", re.MULTILINE | re.DOTALL)
 
 
 @dataclass
@@ -38,6 +45,8 @@ class Terminal:
         self.flow, self.dag, self.is_on = flow, dag, flow.driver and BRIEF in os.environ
         self.jobs: dict[int, _Job] = {}
         self.total = self.finished = 0.0
+        self.interrupted = False
+        self.failures: set[str] = set()
         self.ended, self.drawing = (
             threading.Event(),
             threading.Thread(target=self._draw, daemon=True),
@@ -78,37 +87,48 @@ class Terminal:
         self.ended.set()
         if self.drawing.is_alive():
             self.drawing.join()
-        if not succeeded:
+        if succeeded:
+            self._show_results()
+        elif self.interrupted:
+            _say("Stopped. The same command carries on from the results and checkpoints.")
+        else:
             logs = (h.baseFilename for h in self.handlers if isinstance(h, logging.FileHandler))
-            print(
-                f"The run stopped. Finished work is kept. The full log is {next(logs, 'off')}.",
-                file=sys.stderr,
-            )
-            return
+            _say(f"The run failed. Finished work is kept. The full log is {next(logs, 'off')}.")
+
+    def _show_results(self) -> None:
         made = {Path(path) for job in self.dag().jobs for path in job.output}
         if (summary := RESULTS / "summary.txt") in made:
             print(f"\n{summary.read_text('utf-8')}")
+        shown = sorted(made.intersection(map(Path, self.dag().targetfiles)))
         for name in reversed(_SHOWN):
-            for path in sorted(path for path in made if path.match(name)):
-                print(
-                    f"{'The report' if name == 'report.html' else 'Made'}: {path.resolve()}",
-                    flush=True,
-                )
+            shown += sorted(path for path in made if path.match(name))
+        for path in dict.fromkeys(shown):
+            label = "The report" if path.name == "report.html" else "Made"
+            print(f"{label}: {path.resolve()}", flush=True)
 
     def _passes(self, record: logging.LogRecord) -> bool:
-        event = str(getattr(getattr(record, "event", ""), "value", ""))
+        event, text = str(getattr(getattr(record, "event", ""), "value", "")), record.getMessage()
         if event == "job_started":
             for number in self.jobs.keys() & set(vars(record)["jobs"]):
                 self.jobs[number].started = time.time()
         elif event == "job_finished" and (job := self.jobs.pop(vars(record)["job_id"], None)):
             self.finished += job.seconds
-        elif record.getMessage().startswith("Nothing to be done"):
-            print("Nothing to be done: all is up to date.", file=sys.stderr)
+        elif text.startswith("Nothing to be done"):
+            _say("Nothing to be done: all is up to date.")
             self.end(succeeded=True)
-        passes = record.levelno >= logging.WARNING or record.getMessage().startswith("Terminating")
-        if passes and sys.stderr.isatty():
-            sys.stderr.write("\r\x1b[K")
-        return passes
+        elif text.startswith("Terminating processes"):
+            self.interrupted = True
+            _say("Stopping. Jobs that have checkpoints save one first.")
+        elif self.interrupted:  # Snakemake counts each job that stops as a failure
+            return False
+        elif event == "job_error":
+            if (failure := _failure(vars(record))) not in self.failures:  # it is told twice
+                self.failures.add(failure)
+                _say(failure)
+        elif record.levelno >= logging.WARNING and not _SAID_ALREADY.search(text):
+            _say("", end="")
+            return True
+        return False
 
     def _draw(self) -> None:
         """A log file gets a line for each tenth, in place of a bar."""
@@ -132,6 +152,23 @@ class Terminal:
                     print(f"{bar.n // 10}% done: {text}.", file=sys.stderr, flush=True)
                 if is_last:
                     return
+
+
+def _say(text: str, end: str = "\n") -> None:
+    """Over the bar, which is then drawn again below."""
+    print(("\r\x1b[K" if sys.stderr.isatty() else "") + text, end=end, file=sys.stderr, flush=True)
+
+
+def _failure(job: dict[str, Any]) -> str:
+    """Only a job on a cluster comes with a message. Its own error has not reached this terminal."""
+    logs, lines = job["log"], []
+    if job["rule_msg"]:
+        with suppress(OSError, IndexError):
+            if error := _ERROR_IN_LOG.search(Path(logs[0]).read_text("utf-8")):
+                lines.append(error[0].rstrip())
+        lines.append(job["rule_msg"].strip())
+    lines.append(f"A job of {job['rule_name']} did not finish. See {' and '.join(logs)}.")
+    return "\n".join(lines)
 
 
 def _share(job: _Job) -> float:
