@@ -84,7 +84,7 @@ def test_variants_share_training_and_can_differ_in_verdict(project):
     assert not list(project.glob("results/*/multiverse/**/*.h5"))
     verdicts = read_tidy(project / "results/hsu_griffiths/multiverse_verdicts.csv")
     rejects = verdicts[verdicts["claim"] == "The HBM rejects V4 in S2"]
-    assert rejects["verdict"].tolist() == ["reproduced", "not reproduced"]  # 0.0066 passes 0.001
+    assert rejects["verdict"].tolist() == ["reproduced", "not reproduced"]  # 0.0067 passes 0.001
     curves = read_tidy(project / "results/inoue/multiverse.csv").query("score == 'luce'")
     assert curves.groupby("reading")["mean"].mean().nunique() == 2
 
