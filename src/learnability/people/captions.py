@@ -26,8 +26,9 @@ FIGURES = {
     ),
     "people_conditions": (
         "Networks and participants by condition",
-        "Both are scored on the strings that participants judged. The networks' scores are a "
-        "linking assumption, not the participants' task.",
+        "Both are scored on the strings that participants judged. Balanced accuracy is the mean of "
+        "the hit rate and the rate of correct rejections. The networks' scores are a linking "
+        "assumption, not the participants' task.",
     ),
     "people_items": (
         "Networks and participants by string",
@@ -102,7 +103,8 @@ TABLES = {
     ),
     "people_scores": (
         "Each participant's scores",
-        "Over all strings. Accuracy is in percent. The ANOVA says which column it tests.",
+        "Over all strings, in percent. For yes or no, chance is 50 only in balanced accuracy, the "
+        "mean of the hit rate and the rate of correct rejections. The ANOVA names its column.",
     ),
     "people_anova": (
         "ANOVA on participants' accuracy",
@@ -115,7 +117,8 @@ TABLES = {
     ),
     "people_conditions": (
         "Networks and participants by condition",
-        "Means with 95% intervals. Networks and participants are never pooled.",
+        "Means with 95% intervals. Networks and participants are never pooled. Chance is 50 in "
+        "balanced accuracy, but not in plain accuracy if most strings are of one kind.",
     ),
     "people_items": (
         "Networks and participants by string",

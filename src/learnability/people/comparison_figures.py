@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from learnability.people.choice_rules import RULES
 from learnability.people.entrants import BASELINE
 from learnability.report.labels import distinct
-from learnability.report.style import BLUE, GREY, INK, new_figure, series_styles
+from learnability.report.style import BLUE, GREY, INK, legend_entries, new_figure, series_styles
 from learnability.sequences.figures import error_bars, label_conditions
 
 RULE_NAMES = {"ratio": "Ratio rule", "standardised": "Standardised difference"}
@@ -29,15 +29,6 @@ def draw_curves(
     axes.errorbar(people["place"], people["mean"], error_bars(people), label=who, **look)
     axes.axhline(50, color=GREY, linewidth=0.6, zorder=0)
     axes.set(ylabel="Percent correct", xlim=(-0.4, people["place"].max() + 0.4))
-
-
-def legend_entries(figure: Figure) -> dict[str, Any]:
-    """The mark of each label, from all the panels."""
-    entries: dict[str, Any] = {}
-    for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-    return entries
 
 
 def add_legend(figure: Figure) -> None:

@@ -9,9 +9,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from learnability.people.comparison_figures import MOST_TESTS, legend_entries
+from learnability.people.comparison_figures import MOST_TESTS
 from learnability.report.labels import distinct, short, width
-from learnability.report.style import BLUE, COLOURS, GREY, INK, ORANGE, new_figure, series_styles
+from learnability.report.style import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    ORANGE,
+    legend_entries,
+    new_figure,
+    series_styles,
+)
 
 SOURCES = {
     "collected": "Collected data.",
@@ -27,7 +36,7 @@ _SIGNS = {"grammatical": "+", "ungrammatical": "−", "both": "±", "never shown
 _HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\")
 _MODELS = {"hbm": "Generative model (HBM)", "logistic": "Discriminative model (logistic)"}
 _MEASURES = {
-    "accuracy": "{who}: accuracy",
+    "balanced_accuracy": "{who}: balanced accuracy",
     "two_choice": "Networks: two-choice score",
     "discrimination": "Networks: discrimination",
 }
@@ -62,10 +71,11 @@ def agreement(means: pd.DataFrame) -> Figure:
 
 def by_condition(means: pd.DataFrame, factor: str) -> Figure:
     """A column for each test set: percentages above, and people's d-prime below."""
+    who = participants(means[means["learners"] == "people"])
+    means = means[means["measure"] != "accuracy"]  # a bias to say yes would move it from 50
     every_test = list(means["test"][means["learners"] == "networks"].unique())
     tests = every_test[:MOST_TESTS]
     conditions = list(means["condition"].unique())
-    who = participants(means[means["learners"] == "people"])
     has_d_prime = (means["measure"][means["test"].isin(tests)] == "d_prime").any()
     down, height = (2, 4.4) if has_d_prime else (1, 3)
     figure = new_figure(height, max(5.0, min(7.0, 3.0 * len(tests))))
@@ -73,7 +83,8 @@ def by_condition(means: pd.DataFrame, factor: str) -> Figure:
     styles: dict[str, Any] = dict(zip(_MEASURES, series_styles(3), strict=True))
     for test, column in zip(tests, grid.T, strict=True):
         for measure, rows in means[means["test"] == test].groupby("measure", sort=False):
-            below, kind = measure == "d_prime", str(measure).replace("d_prime", "accuracy")
+            below = measure == "d_prime"
+            kind = "balanced_accuracy" if below else str(measure)
             x = rows["condition"].map(conditions.index) + 0.08 * list(styles).index(kind) - 0.08
             label = _MEASURES[kind].format(who=who)
             column[1 if below else 0].errorbar(

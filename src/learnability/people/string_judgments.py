@@ -52,6 +52,7 @@ def by_condition(answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     )
     measures = [
         ("people", "participant", people, "accuracy", PERCENT),
+        ("people", "participant", people, "balanced_accuracy", PERCENT),
         ("people", "participant", people, "d_prime", UNBOUNDED),
         ("networks", "seed", seeds, "two_choice", PERCENT),
         ("networks", "seed", seeds, "discrimination", PERCENT),

@@ -1,6 +1,7 @@
 """The look that all figures share, and saving them."""
 
 import io
+import re
 import textwrap
 import warnings
 from itertools import cycle, islice
@@ -45,6 +46,8 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # users' dollar signs are text
 }
 mpl.rcParams.update(STYLE)
+_UNLABELLED = re.compile(r"_(child|container)\d+|_no_?legend_")
+"""What Matplotlib calls a mark that was given no label."""
 
 
 class StyledFigure(Figure):
@@ -76,6 +79,20 @@ def series_styles(count: int) -> list[dict[str, Any]]:
     """A colour, marker and line for each of several series."""
     styles = zip(cycle(COLOURS), cycle(MARKERS), cycle(LINES))
     return [{"color": c, "marker": m, "linestyle": ls} for c, m, ls in islice(styles, count)]
+
+
+def legend_entries(figure: Figure) -> dict[str, Any]:
+    """The mark of each label, from all the panels.
+
+    Matplotlib's own search passes over any label that starts with an underscore, as a user's may.
+    """
+    entries = {}
+    for axes in figure.axes:
+        for mark in (*axes.lines, *axes.patches, *axes.collections, *axes.containers):
+            label = mark.get_label()
+            if label and not _UNLABELLED.fullmatch(str(label)):
+                entries[str(label)] = mark
+    return entries
 
 
 def save(files: Files, name: str, figure: Figure, *notes: str) -> None:
