@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,14 @@ PAUSE = -1
 """Stands for a pause, unless the learner takes the pause as one of its words."""
 
 SETTLING_WORDS = 100
+MOST_STARTING_POINTS = 48
 _BLOCK_WORDS = 2**16
+
+
+class StartingPoint(NamedTuple):
+    stretches: list[list[str]]
+    """What a learner hears, without learning, just before a test string."""
+    weight: int
 
 
 class Heard:
@@ -47,10 +54,29 @@ class Heard:
         edges = [-1, *np.flatnonzero(words == self.pause).tolist(), len(words)]
         return (spelt[a + 1 : b] for a, b in pairwise(edges) if b > a + 1)
 
-    def settling_run(self) -> list[list[str]]:
-        """The end of the first epoch, which is gone round again if it is short."""
-        backwards = self.schedule.words(0, 1)[0][::-1]
-        return list(self.stretches(np.resize(backwards[:SETTLING_WORDS], SETTLING_WORDS)[::-1]))
+    def starting_points(self) -> list[StartingPoint]:
+        """Where in the first epoch the test strings are heard from.
+
+        With pauses, that is its end. In an unbroken stream the end is also the end of a string,
+        which a target would follow naturally and a part-word never. So there is a point for each
+        word at each place in a string, weighted by how often it stands there.
+        """
+        words = self.schedule.words(0, 1)[0]
+        ends, weights = np.array([len(words) - 1]), np.array([1])
+        if self.pause not in words:
+            lengths = [len(self.schedule.strings[each]) for each in self.schedule.string_order(0)]
+            places = np.arange(len(words)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+            kinds = places * len(self.vocabulary) + words
+            _, ends, weights = np.unique(kinds, return_index=True, return_counts=True)
+            if len(ends) > MOST_STARTING_POINTS:  # an even sample of the stream stands for them
+                weights = np.ones(MOST_STARTING_POINTS, np.int64)
+                middles = (2 * weights.cumsum() - 1) * len(words) // (2 * MOST_STARTING_POINTS)
+                ends = np.argsort(kinds, kind="stable")[middles]
+        before = np.arange(1 - SETTLING_WORDS, 1)  # the epoch is gone round again if it is short
+        return [
+            StartingPoint(list(self.stretches(words.take(end + before, mode="wrap"))), int(weight))
+            for end, weight in zip(ends, weights, strict=True)
+        ]
 
 
 def phases_heard(inputs: dict[str, Any], order: str, epochs: int, seed: int) -> list[Heard]:

@@ -45,7 +45,7 @@ def check_conformance(model: object, settings: dict[str, Any]) -> None:
 
 
 def _check(exam: Exam, start: Callable[[], Any]) -> None:
-    settling = exam.settling_run(SEED)
+    settling = exam.starting_points(SEED)[-1].stretches
     whole: LearnerTraining = start()
     model, total = whole.model, whole.total
 

@@ -89,6 +89,8 @@ def _sentences(condition: Condition) -> list[str]:
     )
     through_time = ", with none through time" if network.recurrent else ""
     settled = f"the context left by {SETTLING_WORDS} words of training strings"
+    if not settings.pause:
+        settled += ", averaged over starting points within and between them"
     start = "an empty context" if testing.reset_context else settled
     return [
         f"Each was a {kind} with {width} input, {network.hidden} hidden and {width} output "

@@ -15,9 +15,9 @@ from learnability.sequences.presentation import Exam, Items
 from learnability.sequences.roster import SRN, Learners
 from learnability.sequences.scoring import (
     Measures,
-    compare_strings,
     hear_stream,
     percentages,
+    take_test,
     trained_percentages,
 )
 from learnability.sequences.testing import trained, with_exams
@@ -82,15 +82,14 @@ def score_snapshots(
     snapshots: dict[int, Network], exam: Exam, seed: int
 ) -> Iterator[tuple[str, int, Measures, dict[str, float]]]:
     """For each test set and epoch, the measures by item and the percentages."""
-    if any(test.ungrammatical.strings for test in exam.tests.values()):
-        stretches = exam.settling_run(seed)
-        for network in snapshots.values():
-            network.settle(stretches)
-    learned = {e: trained_percentages(n, SRN, exam, seed, True) for e, n in snapshots.items()}
+    starts = exam.starting_points(seed)
+    learned = {e: trained_percentages(n, SRN, exam, seed, True, []) for e, n in snapshots.items()}
     for test, items in exam.items.items():
         for epoch, network in snapshots.items():
             by_item = hear_stream(network, items, seed)
-            compared = compare_strings(network, items) if items.test.ungrammatical.strings else None
+            compared = None
+            if items.test.ungrammatical.strings:
+                compared = take_test(network, SRN, items, seed, True, starts).familiarity
             yield (
                 test,
                 epoch,

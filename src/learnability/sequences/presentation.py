@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import TypeAdapter
 
-from learnability.learners.heard import PAUSE, phases_heard
+from learnability.learners.contract import Learner, has
+from learnability.learners.heard import PAUSE, StartingPoint, phases_heard
 from learnability.learners.schedule import Order, Schedule
 from learnability.learners.streams import Stream, permutation, stream
 from learnability.sequences.conditions import Condition
@@ -134,11 +135,15 @@ class Exam:
         pause = [self.pause] if self.pause else []
         return [[self.places[word] for word in string.split() + pause] for string in strings]
 
-    def settling_run(self, seed: int) -> list[list[str]]:
+    def starting_points(self, seed: int) -> list[StartingPoint]:
         """What a learner hears just before strings are compared. No test set has a part in it."""
         if self.reset_context:
-            return []
-        return phases_heard(self._inputs, self.training_order, 1, seed)[-1].settling_run()
+            return [StartingPoint([], 1)]
+        return phases_heard(self._inputs, self.training_order, 1, seed)[-1].starting_points()
+
+    def averages_starts(self, model: type[Learner]) -> bool:
+        """Whether this model's answers are means over several starting points."""
+        return has(model, "settle") and not (self.pause or self.reset_context)
 
     @cached_property
     def _inputs(self) -> dict[str, Any]:

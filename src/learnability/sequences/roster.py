@@ -236,6 +236,8 @@ class _Entry:
         inputs = learner_inputs(self.kind, exam)
         if not has(self.kind, "state"):
             inputs["exam"] = exam.as_json()
+            if exam.averages_starts(self.kind):  # answers from one starting point are not reused
+                inputs["starts"] = "averaged"
         return Recipe(
             "learner",
             "learnability.sequences.training:LearnerTraining",

@@ -4,14 +4,16 @@ Only comparisons and +, -, x and / in a fixed order are used, so that scores hav
 any CPU.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from learnability.errors import LearnerError
 from learnability.learners.contract import Learner, Network
 from learnability.learners.faults import blaming, checked_probabilities
+from learnability.learners.heard import StartingPoint
 from learnability.learners.readout import read_out
 from learnability.sequences.presentation import Exam, Items, Piece
 from learnability.sequences.training import ask_familiarity
@@ -40,27 +42,66 @@ class Answers:
     """Of every word but the first, if the learner predicts words and they were asked for."""
 
 
-def take_test(learner: Learner, model: str, items: Items, seed: int, with_pause: bool) -> Answers:
-    """The learner must have settled. `with_pause` says if the pause is one of its words."""
+def over_starts(
+    learner: Learner, model: str, starts: list[StartingPoint], ask: Callable[[], Measures]
+) -> Measures:
+    """The weighted mean of what a learner answers from each starting point."""
+    totals: Measures = {}
+    for start in starts:
+        with blaming(model, "in settle()"):
+            learner.settle([list(words) for words in start.stretches])
+        for name, values in ask().items():
+            totals[name] = totals.get(name, 0) + start.weight * values
+    return {name: total / sum(start.weight for start in starts) for name, total in totals.items()}
+
+
+def take_test(
+    learner: Learner,
+    model: str,
+    items: Items,
+    seed: int,
+    with_pause: bool,
+    starts: list[StartingPoint],
+) -> Answers:
+    """`with_pause` says if the pause is one of its words."""
+
+    def ask() -> Measures:
+        if isinstance(learner, Network):
+            return {"familiarity": compare_strings(learner, items)}
+        found = _predictions(learner, model, items, with_pause)
+        at_position = items.test.position and not np.isnan(found["luce"]).any()
+        whole = found["luce"] if at_position else _familiarity(learner, model, items)
+        return found | {"familiarity": whole}
+
+    by_item = over_starts(learner, model, starts, ask)
+    familiarity = by_item.pop("familiarity")
     if isinstance(learner, Network):
-        by_item, familiarity = hear_stream(learner, items, seed), compare_strings(learner, items)
+        by_item = hear_stream(learner, items, seed)
     else:
-        by_item = _predictions(learner, model, items, with_pause)
-        at_position = items.test.position and not np.isnan(by_item["luce"]).any()
-        familiarity = by_item["luce"] if at_position else _familiarity(learner, model, items)
         familiarity = tied(familiarity)
     return Answers(familiarity, percentages(items, by_item, familiarity))
 
 
-def word_probabilities(learner: Learner, model: str, items: Items, with_pause: bool) -> np.ndarray:
+def word_probabilities(
+    learner: Learner, model: str, items: Items, with_pause: bool, starts: list[StartingPoint]
+) -> np.ndarray:
     """For `items.every_word`, with each string from the settled state. NaN where there is none."""
-    if isinstance(learner, Network):
-        return _settled_luce(learner, items.every_word)
-    return _predictions(learner, model, items.every_word, with_pause)["luce"]
+
+    def ask() -> Measures:
+        if isinstance(learner, Network):
+            return {"luce": _settled_luce(learner, items.every_word)}
+        return _predictions(learner, model, items.every_word, with_pause)
+
+    return over_starts(learner, model, starts, ask)["luce"]
 
 
 def trained_percentages(
-    learner: Learner, model: str, exam: Exam, seed: int, with_pause: bool
+    learner: Learner,
+    model: str,
+    exam: Exam,
+    seed: int,
+    with_pause: bool,
+    starts: list[StartingPoint],
 ) -> dict[str, float]:
     """For each test set, the score on the training strings. A low one explains a low test score."""
     found = {}
@@ -68,9 +109,8 @@ def trained_percentages(
         if isinstance(learner, Network):
             found[position] = percentages(items, hear_stream(learner, items, seed), None)
         else:
-            found[position] = percentages(
-                items, _predictions(learner, model, items, with_pause), None
-            )
+            ask = partial(_predictions, learner, model, items, with_pause)
+            found[position] = percentages(items, over_starts(learner, model, starts, ask), None)
     return {
         name: found[test.position][test.trained_score] if test.position in found else np.nan
         for name, test in exam.tests.items()

@@ -12,8 +12,9 @@ from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import InputError, naming
 from learnability.learners import catalogue
 from learnability.learners.arrays import group, in_group
-from learnability.learners.contract import Learner, Network
+from learnability.learners.contract import Learner, Network, has
 from learnability.learners.faults import blaming, checked_number
+from learnability.learners.heard import StartingPoint
 from learnability.sequences.conditions import Condition
 from learnability.sequences.presentation import Exam
 from learnability.sequences.roster import Learners
@@ -89,15 +90,13 @@ def answer(
     learner: Learner, model: str, exam: Exam, seed: int, with_pause: bool, words: bool = False
 ) -> dict[str, Answers]:
     """One sitting. `seed` is that of the order in which the learner heard the strings."""
-    stretches, found = exam.settling_run(seed), {}
-    with blaming(model, "in settle()"):
-        learner.settle(stretches)
-    learned = trained_percentages(learner, model, exam, seed, with_pause)
+    starts = exam.starting_points(seed) if has(type(learner), "settle") else [StartingPoint([], 1)]
+    learned, found = trained_percentages(learner, model, exam, seed, with_pause, starts), {}
     for name, items in exam.items.items():
-        found[name] = take_test(learner, model, items, seed, with_pause)
+        found[name] = take_test(learner, model, items, seed, with_pause, starts)
         found[name].percentages["trained"] = learned[name]
         if words:
-            chances = word_probabilities(learner, model, items, with_pause)
+            chances = word_probabilities(learner, model, items, with_pause, starts)
             found[name] = replace(found[name], probabilities=chances)
     return found
 

@@ -95,6 +95,8 @@ def _recipe(study: Any, pools: list[dict[str, Any]]) -> Recipe:
             | {"epochs": cohort.recipe.length, "exam": exams.index(described)}
             | {"own_lexicon": bool(condition.settings.lexicon)}
         )
+        if exam.averages_starts(catalogue.load(cohort.model)):
+            runs[-1]["starts"] = "averaged"  # so that scores from one starting point are not reused
     return Recipe(
         "replica",
         "learnability.claims.replicas.training:ReplicaTraining",
