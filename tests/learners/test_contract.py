@@ -11,7 +11,7 @@ from projects import ROOT
 
 import learnability
 from learnability import InputError, Learner, check_learner, run_study
-from learnability.learners.catalogue import built_in_names
+from learnability.learners.catalogue import built_in_names, load, reference, version
 
 Decay = runpy.run_path(ROOT / "examples/my_learner/my_learner.py")["Decay"]
 STUDY = {
@@ -114,6 +114,9 @@ def test_each_broken_rule_is_caught(model, rule):
         (changed(state=Saving.state), "both state() and restore()"),
         (changed(Learner, learn=Counting.learn), "needs a method called familiarity"),
         (changed(counts={}, __init__=sharing), "changed 'counts' as it learned"),
+        (changed(scale="log-probability"), "The nearest is 'log probability'"),
+        (changed(scale=2.0), "has the scale 2.0"),
+        (changed(__init__=lambda self, v, s: setattr(self, "scale", "weight")), "sets self.scale"),
         (dict, "subclass of learnability.Learner"),
         ("ngarm", "The nearest is 'ngram'"),
         ("absent:Mine", "there is no absent.py"),
@@ -234,3 +237,34 @@ def test_a_default_in_a_multiverse_is_the_study_itself():
         **STUDY, learners={"d": {"model": Decay}}, multiverse={"learners.d.decay": [0.1, 0.5]}
     )
     assert found.multiverse_readings["learners.d.decay"].tolist() == [0.1, 0.5]
+
+
+def familiarities(model):
+    found = run_study(**STUDY, learners={"x": {"model": model}}, controls=False)
+    return found.familiarity.groupby("string")["familiarity"].first().to_dict()
+
+
+def test_a_subclass_learns_by_its_own_method_though_its_parent_has_a_faster():
+    class Backwards:
+        def learn(self, words):
+            super().learn(words[::-1])
+
+    class Mixed(Backwards, load("ngram")):
+        pass
+
+    class Grandchild(Mixed):
+        pass
+
+    plain = changed(load("ngram"))
+    assert familiarities(plain)["a x b"] == 1 / 2 * 1 / 2
+    # It has heard x before a and c, and never after them; a is followed by nothing.
+    assert familiarities(Mixed)["a x b"] == familiarities(Grandchild)["a x b"] == 0
+    assert version(reference(Mixed)) != version(reference(plain))
+
+
+def test_a_network_answers_by_its_own_methods():
+    own = changed(load("srn"), familiarity=lambda self, words: float(words[-1] == "b"))
+    assert all(value == string.endswith("b") for string, value in familiarities(own).items())
+    sure = changed(load("srn"), next_word=lambda self, words: {"x": 1.0})
+    found = run_study(**STUDY, learners={"x": {"model": sure}}, controls=False).surprisal
+    assert set(found.query("word == 'x'")["surprisal"]) == {0}

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.errors import InputError, suggest
-from learnability.learners.contract import Learner
+from learnability.learners.contract import SCALES, Learner, would_bypass
 from learnability.learners.faults import blaming
 
 ENTRY_POINTS = "learnability.learners"
@@ -80,7 +80,13 @@ def reference(model: object) -> str:
 
 def load(name: str) -> type[Learner]:
     """The class that a reference stands for. This runs the user's module."""
-    return load_subclass(name, Learner)
+    model = load_subclass(name, Learner)
+    if model.scale and not (isinstance(model.scale, str) and model.scale in SCALES):
+        raise InputError(
+            f"{name} has the scale {model.scale!r}, which is none of: {', '.join(SCALES)}. "
+            + suggest(str(model.scale), SCALES)
+        )
+    return model
 
 
 def load_subclass(name: str, contract: type) -> Any:
@@ -107,10 +113,14 @@ def _found(name: str) -> object:
 
 def version(name: str) -> str:
     """A file in the project's folder is edited freely, so its source counts even with a version."""
-    declared = str(vars(_found(name)).get("version", ""))  # an inherited one is another class's
-    if built_in(name) or (declared and not project_files(name)):
-        return declared
-    return f"{declared} {source_hash(name)}".strip()
+    model: Any = _found(name)
+    declared = str(vars(model).get("version", ""))  # an inherited one is another class's
+    parts = [declared]
+    if not built_in(name) and (project_files(name) or not declared):
+        parts.append(source_hash(name))
+    if issubclass(model, Learner) and would_bypass(model, "learn_array"):
+        parts.append("learn")  # a result without this mark was trained by the parent's fast path
+    return " ".join(parts).strip()
 
 
 def source_hash(name: str) -> str:

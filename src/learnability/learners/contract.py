@@ -2,12 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard
 
 if TYPE_CHECKING:
     import numpy as np
 
     from learnability.learners.heard import Heard
+
+SCALES = (
+    "probability",
+    "log probability",
+    "weight",
+    "chunk weight",
+    "negative error",
+    "associative strength",
+)
+"""The kinds of number that a familiarity can be."""
+
+_STANDS_IN_FOR = {"learn_array": {"learn"}, "listener": {"familiarity", "next_word"}}
+"""Each fast path, and the methods that are not called where it is taken."""
 
 
 class Learner(ABC):
@@ -24,8 +37,8 @@ class Learner(ABC):
     citation: ClassVar[str] = ""
     """Where the model is described. The report quotes it."""
     scale: ClassVar[str] = ""
-    """What its familiarity is: "probability", "log probability", "weight", "negative error" or
-    "associative strength". The ratio rule needs to know, to compare it with people."""
+    """What its familiarity is: one of `SCALES`. The ratio rule needs to know, to compare it with
+    people."""
     requires: ClassVar[str] = ""
     """A package that it imports. Without that, an entry with `optional: true` is left out."""
     seconds_per_word: ClassVar[float] = 2e-5
@@ -33,6 +46,8 @@ class Learner(ABC):
     """What it needs on a slow node. These size its jobs."""
     most_words: ClassVar[float] = float("inf")
     """A study that would give it more is refused."""
+    uses_length: bool = False
+    """Whether `learn_array` looks at `heard.total`. A longer run then starts from the beginning."""
 
     @abstractmethod
     def learn(self, words: list[str]) -> None:
@@ -100,5 +115,19 @@ class Network(Learner):
 
 
 def has(model: type[Learner], method: str) -> bool:
-    """Whether a model has written one of the optional methods."""
-    return getattr(model, method) is not getattr(Learner, method)
+    """Whether a model has written one of the optional methods, and it may be called."""
+    is_written = getattr(model, method) is not getattr(Learner, method, None)
+    return is_written and not would_bypass(model, method)
+
+
+def would_bypass(model: type[Learner], fast_path: str) -> bool:
+    """Whether a model inherits a fast path, but overrides a method that it stands in for."""
+    parent = next((each for each in model.__mro__ if fast_path in vars(each)), Learner)
+    children = model.__mro__[: model.__mro__.index(parent)]
+    own = {name for child in children for name in vars(child)}
+    return parent is not Learner and not own.isdisjoint(_STANDS_IN_FOR.get(fast_path, ()))
+
+
+def answers_by_units(learner: Learner) -> TypeGuard[Network]:
+    """Whether a learner's answers may be read from its output units, and need not be asked for."""
+    return isinstance(learner, Network) and has(type(learner), "listener")

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from learnability.errors import LearnerError
+from learnability.learners.contract import SCALES, Learner
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -36,6 +37,17 @@ def blaming(model: str, when: str) -> Iterator[None]:
         report.stack = traceback.StackSummary.from_list(theirs)
         text = "".join(report.format()).rstrip()
         raise LearnerError(f"the learner {model} failed {when}.\n{text}") from error
+
+
+def checked_learner(model: str, learner: Learner) -> Learner:
+    """A new learner. Its scale is read from its class, so one set in `__init__` would be lost."""
+    scale = learner.scale
+    if isinstance(scale, str) and scale in SCALES and scale != type(learner).scale:
+        raise LearnerError(
+            f"the learner {model} sets self.scale, but a scale belongs to the class. "
+            f'Write scale = "{scale}" at the top of the class.'
+        )
+    return learner
 
 
 def checked_number(model: str, call: str, value: object) -> float:

@@ -47,6 +47,7 @@ class Ngram(Learner):
         if order == 1 and (gap or count_pauses):
             raise ValueError("a gap, or count_pauses, needs an order of at least 2.")
         self.edge = [PAUSE] if count_pauses else []
+        self.uses_length = count_pauses and direction == "forward"  # the end counts as a pause
         self.places = {word: place for place, word in enumerate(vocabulary)}
         self.order, self.span, self.backward = order, order + gap, direction == "backward"
         self.smoothing, self.combine = Fraction(smoothing), combine

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from learnability.errors import LearnerError
-from learnability.learners.contract import Learner, Network
+from learnability.learners.contract import Learner, Network, answers_by_units
 from learnability.learners.faults import blaming, checked_probabilities
 from learnability.learners.heard import StartingPoint
 from learnability.learners.readout import read_out
@@ -66,7 +66,7 @@ def take_test(
     """`with_pause` says if the pause is one of its words."""
 
     def ask() -> Measures:
-        if isinstance(learner, Network):
+        if answers_by_units(learner):
             return {"familiarity": compare_strings(learner, items)}
         found = _predictions(learner, model, items, with_pause)
         at_position = items.test.position and not np.isnan(found["luce"]).any()
@@ -75,7 +75,7 @@ def take_test(
 
     by_item = over_starts(learner, model, starts, ask)
     familiarity = by_item.pop("familiarity")
-    if isinstance(learner, Network):
+    if answers_by_units(learner):
         by_item = hear_stream(learner, items, seed)
     else:
         familiarity = tied(familiarity)
@@ -88,7 +88,7 @@ def word_probabilities(
     """For `items.every_word`, with each string from the settled state. NaN where there is none."""
 
     def ask() -> Measures:
-        if isinstance(learner, Network):
+        if answers_by_units(learner):
             return {"luce": _settled_luce(learner, items.every_word)}
         return _predictions(learner, model, items.every_word, with_pause)
 
@@ -106,7 +106,7 @@ def trained_percentages(
     """For each test set, the score on the training strings. A low one explains a low test score."""
     found = {}
     for position, items in exam.trained_items.items():
-        if isinstance(learner, Network):
+        if answers_by_units(learner):
             found[position] = percentages(items, hear_stream(learner, items, seed), None)
         else:
             ask = partial(_predictions, learner, model, items, with_pause)

@@ -14,7 +14,13 @@ from learnability.errors import LearnerError
 from learnability.learners import catalogue
 from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Learner, Network, has
-from learnability.learners.faults import blaming, checked_number, checked_state, shared_state
+from learnability.learners.faults import (
+    blaming,
+    checked_learner,
+    checked_number,
+    checked_state,
+    shared_state,
+)
 from learnability.learners.heard import Heard, phases_heard
 
 CHECKED_STRINGS = 20
@@ -28,7 +34,8 @@ def create(model: str, vocabulary: list[str], seed: int, options: dict[str, Any]
 
         options = typed(kind, options)
     with blaming(model, "in __init__()"):
-        return kind(list(vocabulary), seed, **options)
+        learner = kind(list(vocabulary), seed, **options)
+    return checked_learner(model, learner)
 
 
 def hear(learner: Learner, model: str, heard: Heard, start: int, stop: int) -> int:
@@ -80,6 +87,7 @@ class LearnerTraining:
         self.attributes = {"seed": seed, "epochs": recipe.length, "sweeps_per_epoch": epoch}
         can_stop = has(model, "learn_array") or self.heard.pause in self.inputs["strings"][0]
         self.resumable = has(model, "state") and can_stop
+        self.uses_length = self.learner.uses_length
 
     def advance(self, start: int, stop: int) -> int:
         while start < stop:

@@ -16,6 +16,7 @@ from learnability.learners.hbm import sampler
 class ChainSampling:
     unit = "step"
     resumable = True
+    uses_length = False
     version = hbm.VERSION
 
     def __init__(self, recipe: Recipe, number: int) -> None:

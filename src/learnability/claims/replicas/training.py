@@ -26,6 +26,7 @@ from learnability.sequences.training import LearnerTraining
 class ReplicaTraining:
     unit = "word"
     resumable = True
+    uses_length = False
 
     def __init__(self, recipe: Recipe, number: int) -> None:
         self.runs, self.seeds = recipe.settings["runs"], recipe.settings["seeds"]

@@ -7,7 +7,7 @@ from typing import Literal
 import psutil
 
 from learnability.engine.learning.job import is_done
-from learnability.engine.learning.procedure import procedure_for
+from learnability.engine.learning.procedure import checkpoints_for, procedure_for
 from learnability.engine.learning.progress import SILENT_SECONDS, Heartbeat, read_heartbeat
 from learnability.engine.learning.simulation import Simulation
 from learnability.engine.machine import host_token
@@ -36,8 +36,9 @@ def simulation_state(simulation: Simulation) -> State:
 def _saved_share(simulation: Simulation) -> float:
     if not simulation.checkpoints.folder.exists():
         return 0
-    total = procedure_for(simulation.recipe, simulation.number).total
-    return max(simulation.checkpoints.positions(total), default=0) / total
+    procedure = procedure_for(simulation.recipe, simulation.number)
+    positions = checkpoints_for(simulation, procedure).positions(procedure.total)
+    return max(positions, default=0) / procedure.total
 
 
 def _is_live(beat: Heartbeat) -> bool:

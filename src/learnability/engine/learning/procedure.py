@@ -6,7 +6,8 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
-from learnability.engine.learning.simulation import Recipe
+from learnability.engine.learning.simulation import Recipe, Simulation
+from learnability.engine.storage.checkpoints import Checkpoints
 from learnability.engine.storage.hdf5 import Arrays
 
 PIECE_SECONDS = 0.25
@@ -20,6 +21,8 @@ class Procedure(Protocol):
     total: int
     resumable: bool
     """Whether `state` and `restore` work."""
+    uses_length: bool
+    """Whether what it does on the way depends on `total`."""
     version: str
     source_hash: str
 
@@ -39,6 +42,12 @@ class Procedure(Protocol):
 def procedure_for(recipe: Recipe, number: int) -> Procedure:
     """Imports only the model that is needed."""
     return pkgutil.resolve_name(recipe.procedure)(recipe, number)
+
+
+def checkpoints_for(simulation: Simulation, procedure: Procedure) -> Checkpoints:
+    """Those that it may carry on from. Runs of all lengths share them, unless length matters."""
+    shared = simulation.checkpoints
+    return Checkpoints(shared.folder, simulation.key) if procedure.uses_length else shared
 
 
 def pieces(procedure: Procedure, position: int = 0) -> Iterator[int]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from learnability.engine.learning.procedure import pieces, procedure_for
+from learnability.engine.learning.procedure import checkpoints_for, pieces, procedure_for
 from learnability.engine.learning.progress import Progress
 from learnability.engine.learning.simulation import Simulation
 from learnability.engine.storage.hdf5 import Arrays, Record, write_record
@@ -30,8 +30,9 @@ def run_simulation(
 
     `compiled` is called once the first piece has run.
     """
-    recipe, checkpoints = simulation.recipe, simulation.checkpoints
+    recipe = simulation.recipe
     procedure = procedure_for(recipe, simulation.number)
+    checkpoints = checkpoints_for(simulation, procedure)
     if procedure.version != recipe.version:
         raise InputError(
             f"{simulation.name}: the learner's code was edited after this run began. "
