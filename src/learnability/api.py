@@ -15,8 +15,8 @@ from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import TableSettings, print_roles
 from learnability.inputs.settings import Settings
 from learnability.inputs.text import clean
+from learnability.learners import user_code
 from learnability.learners.arrays import group
-from learnability.learners.catalogue import forget_projects
 from learnability.learners.contract import Learner, Network
 from learnability.project.arguments import as_in_config, taking
 from learnability.project.in_memory import FOLDER, StudyResults, compute, run_plan
@@ -160,12 +160,12 @@ def check_learner(model: type[Learner] | str, **settings: Any) -> None:
     **settings
         The learner's own settings.
     """
-    forget_projects()
+    user_code.forget()
     check_conformance(model, as_in_config(settings))
 
 
 def _plan(caller: str, settings: dict[str, Any]) -> Plan:
-    forget_projects()
+    user_code.forget()
     frames = {}
 
     def without_frame(name: str, own: Any) -> Any:

@@ -1,44 +1,22 @@
 """Finding the class that `model:` names, and telling its version."""
 
-import hashlib
 import importlib
 import inspect
 import pkgutil
-import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from learnability.errors import InputError, suggest
+from learnability.learners import user_code
 from learnability.learners.contract import SCALES, Learner, would_bypass
-from learnability.learners.faults import blaming
 
 ENTRY_POINTS = "learnability.learners"
 _FOLDER = Path(__file__).parent
 
 _given: dict[str, type] = {}
 """Classes from a notebook, which no other process could import."""
-_folders: list[str] = []
-"""Project folders that were put on Python's path."""
-
-
-def forget_projects() -> None:
-    """In a notebook, a learner's file may have been edited since the last call."""
-    for folder in _folders:
-        for name, module in list(sys.modules.items()):
-            stem = Path(folder, *name.split("."))
-            if getattr(module, "__dict__", {}).get("__file__") in (
-                f"{stem}.py",
-                str(stem / "__init__.py"),
-            ):
-                del sys.modules[name]
-        with suppress(ValueError):
-            sys.path.remove(folder)
-    _folders.clear()
-    hash_sources.cache_clear()
-    _imported_from.cache_clear()
 
 
 def built_in(name: str) -> type[Learner] | None:
@@ -100,15 +78,16 @@ def load_subclass(name: str, contract: type) -> Any:
 
 def project_sources(names: Iterable[str]) -> dict[str, str]:
     """The text of these models' files in the project's folder, for the record."""
-    files = sorted({path for name in set(names) for path in project_files(name)})
-    return {
-        path.relative_to(Path.cwd()).as_posix(): path.read_text("utf-8", errors="replace")
-        for path in files
-    }
+    return user_code.sources(filter(_is_users, names))
+
+
+def _is_users(name: str) -> bool:
+    """Whether a model is in a file of its own, and so neither built in nor a notebook's."""
+    return name not in _given and not built_in(name)
 
 
 def _found(name: str) -> object:
-    return _given.get(name) or built_in(name) or _imported(name)
+    return _given.get(name) or built_in(name) or user_code.load(name)
 
 
 def version(name: str) -> str:
@@ -116,7 +95,7 @@ def version(name: str) -> str:
     model: Any = _found(name)
     declared = str(vars(model).get("version", ""))  # an inherited one is another class's
     parts = [declared]
-    if not built_in(name) and (project_files(name) or not declared):
+    if _is_users(name) and (user_code.in_project(name) or not declared):
         parts.append(source_hash(name))
     if issubclass(model, Learner) and would_bypass(model, "learn_array"):
         parts.append("learn")  # a result without this mark was trained by the parent's fast path
@@ -124,109 +103,12 @@ def version(name: str) -> str:
 
 
 def source_hash(name: str) -> str:
-    """Of the model's own files, whatever their dates and line endings."""
+    """A hash of the model's own files, whatever their dates and line endings."""
     if name in _given:
         return ""
-    files = [_FOLDER / f"{name}.py", _FOLDER / name] if built_in(name) else _user_files(name)
-    return hash_sources(tuple(files))
-
-
-@cache
-def hash_sources(places: tuple[Path, ...]) -> str:
-    """Of these files, and of the Python files in these folders."""
-    checksum = hashlib.sha256()
-    for place in places:
-        for path in [place] if place.is_file() else sorted(place.rglob("*.py")):
-            checksum.update(path.name.encode() + path.read_bytes().replace(b"\r\n", b"\n"))
-    return checksum.hexdigest()
-
-
-def project_files(name: str) -> list[Path]:
-    """The model's module, if it is in the project's folder, and all that it imports from there."""
-    module = name.partition(":")[0]
-    if name in _given or built_in(name) or not _in_project(module):
-        return []
-    return _imported_from(Path.cwd(), module)
-
-
-@cache
-def _imported_from(folder: Path, module: str) -> list[Path]:
-    """By the import statements, so that one inside a function counts before it has run."""
-    import ast
-
-    found: set[Path] = set()
-    waiting = [module.split(".")]
-    while waiting:
-        parts = waiting.pop()
-        for stem in (folder.joinpath(*parts[: n + 1]) for n in range(len(parts))):
-            for path in {stem.with_name(f"{stem.name}.py"), stem / "__init__.py"} - found:
-                if not path.is_file():
-                    continue
-                found.add(path)
-                package = list(path.relative_to(folder).parts[:-1])
-                with blaming(path.name, "as it was read"):
-                    tree = ast.parse(path.read_bytes(), path)
-                for node in ast.walk(tree):
-                    if isinstance(node, ast.Import):
-                        waiting += [alias.name.split(".") for alias in node.names]
-                    elif isinstance(node, ast.ImportFrom):
-                        base = package[: len(package) + 1 - node.level] if node.level else []
-                        base += node.module.split(".") if node.module else []
-                        waiting += [[*base, alias.name] for alias in node.names]
-    return sorted(found)
-
-
-def _user_files(name: str) -> list[Path]:
-    """For an installed model, its whole package."""
-    _found(name)
-    top = sys.modules[name.partition(":")[0].partition(".")[0]]
-    installed = getattr(top, "__path__", None) or [str(top.__file__)]
-    return project_files(name) or [*map(Path, installed)]
-
-
-def _in_project(module: str) -> bool:
-    stem = Path(*module.split("."))
-    return Path(f"{stem}.py").is_file() or (stem / "__init__.py").is_file()
-
-
-def _imported(name: str) -> object:
-    module, _, attribute = name.partition(":")
-    if not all(part.isidentifier() for part in f"{module}.{attribute}".split(".")):
-        raise InputError(f"'{name}' should be like my_learner:Decay, for a class in my_learner.py.")
-    if module.endswith(".py"):
-        raise InputError(f"leave out the .py: write {module.removesuffix('.py')}:{attribute}.")
-    if _in_project(module) and module in sys.stdlib_module_names:
-        raise InputError(f"Python already has a module called '{module}'. Rename your file.")
-    if _in_project(module) and str(Path.cwd()) not in _folders:
-        _folders.append(str(Path.cwd()))
-        sys.path.append(_folders[-1])  # last, so that no file of the user's hides a library
-        importlib.invalidate_caches()
-    # Python would take compiled code for current after a quick edit that keeps the file's size.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, _in_project(module)
-    try:
-        with blaming(name, "as it was imported"):
-            try:
-                found = importlib.import_module(module)
-            except ModuleNotFoundError as error:
-                if not f"{module}.".startswith(f"{error.name}."):
-                    raise
-                found = None
-    finally:
-        sys.dont_write_bytecode = before
-    if found is None:
-        file = module.replace(".", "/") + ".py"
-        raise InputError(f"there is no {file} in the project's folder, and none is installed.")
-    if (
-        _in_project(module)
-        and Path.cwd() not in Path(getattr(found, "__file__", None) or "/").parents
-    ):
-        raise InputError(f"Python already has another module called '{module}'. Rename your file.")
-    try:
-        return pkgutil.resolve_name(name)
-    except AttributeError:
-        classes = [key for key, value in vars(found).items() if inspect.isclass(value)]
-        cause = f"{module} has no class '{attribute}'. {suggest(attribute, classes)}"
-        raise InputError(cause.strip()) from None
+    if built_in(name):
+        return user_code.hash_sources((_FOLDER / f"{name}.py", _FOLDER / name))
+    return user_code.source_hash(name)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import traceback
 from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence, MutableSet
 from contextlib import contextmanager
@@ -16,11 +17,17 @@ from learnability.errors import LearnerError
 from learnability.learners.contract import SCALES, Learner
 
 _PACKAGE = Path(__file__).parents[1]
+_moved: set[str] = set()
+"""The learners that have changed the working folder."""
 
 
 @contextmanager
-def blaming(model: str, when: str) -> Iterator[None]:
-    """Around a call to a learner. `when` is such as "in learn()"."""
+def blaming(model: str, when: str, role: str = "learner") -> Iterator[None]:
+    """Around a call to a learner, or to other code of the user's. `when` is such as "in learn()".
+
+    Our own paths start from the working folder, so that is put back if the call changes it.
+    """
+    folder = _working_folder()
     try:
         yield
     except LearnerError:
@@ -36,7 +43,24 @@ def blaming(model: str, when: str) -> Iterator[None]:
         ]
         report.stack = traceback.StackSummary.from_list(theirs)
         text = "".join(report.format()).rstrip()
-        raise LearnerError(f"the learner {model} failed {when}.\n{text}") from error
+        if model in _moved:
+            text += (
+                "\nIt changed the working folder in an earlier call, but each call starts in the "
+                "project's folder. Change it in each call, or use whole paths."
+            )
+        raise LearnerError(f"the {role} {model} failed {when}.\n{text}") from error
+    finally:
+        if folder and _working_folder() != folder:
+            _moved.add(model)
+            os.chdir(folder)
+
+
+def _working_folder() -> str:
+    """Blank if it has been deleted."""
+    try:
+        return os.getcwd()  # noqa: PTH109 (a Path costs more than most calls to a learner)
+    except FileNotFoundError:
+        return ""
 
 
 def checked_learner(model: str, learner: Learner) -> Learner:

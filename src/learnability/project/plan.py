@@ -11,7 +11,7 @@ from learnability.claims.variants import derive_variants, list_readings
 from learnability.engine.study import Plan, StudySettings
 from learnability.inputs.config import CONFIG, Config, Document, Keys, merged, read_yaml
 from learnability.inputs.names import folder_names, natural_order
-from learnability.learners.catalogue import forget_projects
+from learnability.learners import user_code
 from learnability.notes import join_notes
 from learnability.project.studies import (
     ProjectStudy,
@@ -28,7 +28,7 @@ MAX_RUNS = 200_000
 
 def make_plan(overrides: Mapping[str, Any] | None = None, path: Path = CONFIG) -> Plan:
     """Validate the config, read every table, and expand conditions and variants."""
-    forget_projects()
+    user_code.forget()
     document = read_yaml(path, overrides)
     config = document.validate(Config, document.values, ())
     written = _gathered(config, document)

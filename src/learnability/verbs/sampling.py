@@ -9,8 +9,8 @@ from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.learners import hbm
 from learnability.learners.arrays import group, in_group
-from learnability.learners.catalogue import hash_sources
 from learnability.learners.hbm import sampler
+from learnability.learners.user_code import hash_sources
 
 
 class ChainSampling:
