@@ -88,7 +88,8 @@ def legend_entries(figure: Figure) -> dict[str, Any]:
     """
     entries = {}
     for axes in figure.axes:
-        for mark in (*axes.lines, *axes.patches, *axes.collections, *axes.containers):
+        marks: list[Any] = [*axes.lines, *axes.patches, *axes.collections, *axes.containers]
+        for mark in marks:
             label = mark.get_label()
             if label and not _UNLABELLED.fullmatch(str(label)):
                 entries[str(label)] = mark

@@ -1,0 +1,9 @@
+"""What people can be asked. Each measure is one file, with its link, its loss and its wording."""
+
+from learnability.comparison.measures.choice import Choice
+from learnability.comparison.measures.measure import Measure
+from learnability.comparison.measures.rating import Rating
+from learnability.comparison.measures.yes_no import YesNo
+
+MEASURES: dict[str, Measure] = {"choice": Choice(), "yes_no": YesNo(), "rating": Rating()}
+"""By `judgments.question`. A preference has no answers to predict, and so no link."""
