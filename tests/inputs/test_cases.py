@@ -146,7 +146,7 @@ def test_a_first_row_is_not_the_header(analyse):
 @pytest.mark.parametrize("file", ["train.csv", "renamed.csv"])
 def test_a_stimulus_list_with_other_columns(file, tmp_path):
     (tmp_path / "plain.txt").write_text("a x b\nc x d\n")
-    found, _ = read_strings(CASES / "stimulus-list-with-other-columns/config" / file)
+    found = read_strings(CASES / "stimulus-list-with-other-columns/config" / file).strings
     assert found.strings == ["a x b", "c x d"]
     assert found == read_strings(tmp_path / "plain.txt")[0]
 

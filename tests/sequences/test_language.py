@@ -56,7 +56,7 @@ def test_a_faulty_lexicon_is_refused(tmp_path, text, message):
     ],
 )
 def test_strings_read_alike_however_they_are_saved(tmp_path, name, text, encoding):
-    strings, _ = read_strings(saved(tmp_path, name, text, encoding))
+    strings = read_strings(saved(tmp_path, name, text, encoding)).strings
     assert strings == StringSet(["a b", "c 7 b"], [2, 1], [0, 1])
 
 

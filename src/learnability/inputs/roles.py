@@ -51,6 +51,14 @@ class TableColumns(Settings):
     """In a table of pairs, the right string."""
     foil: Values | None = None
     """In a table of pairs, the wrong string."""
+    first: Values | None = None
+    """In a table of pairs with no `target`, the string that comes first. By default also `left`."""
+    second: Values | None = None
+    """The other string. By default also `right`."""
+    correct: Values | None = None
+    """Which of those two is right. By default also `corrAns`, `answer` or the like."""
+    ignored: Values | None = None
+    """In tables of strings or pairs, all the columns to pass over, though they divide the rows."""
     word: Values | None = None
     """In the lexicon, the word."""
     code: Values | None = None

@@ -6,11 +6,20 @@ from typing import Any
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Document, Keys
+from learnability.inputs.settings import as_list
 from learnability.sequences.lexicon import Lexicon, localist, read_lexicon
 from learnability.sequences.settings import Design, Score, SequenceSettings, Strings
 from learnability.sequences.sources import WAYS, Shared, Source, overridden
-from learnability.sequences.strings import MAX_WORDS_IN_SET, Phase, StringSet, split_words
+from learnability.sequences.strings import (
+    MAX_WORDS_IN_SET,
+    STRESS_MARKS,
+    Phase,
+    StringSet,
+    split_letters,
+    split_words,
+)
 from learnability.sequences.test_sets import TestBuilder, TestSet
+from learnability.sequences.unused import unused_parts
 
 MAX_WITHOUT_REPEATS = 200_000
 """Strings in an epoch, and thousands of strings times their types, under `no_repeats`."""
@@ -59,13 +68,22 @@ def resolve_conditions(settings: SequenceSettings, document: Document, at: Keys)
     builders = {}
     for name, changes in settings.conditions.items():
         here = (*at, "conditions", name)
-        design = document.validate(Design, overridden(values, changes or {}), here)
-        for keys in idle_under(design.phases, changes or {}):
+        changes = changes or {}
+        own = overridden(values, changes)
+        if "tests" not in settings.model_fields_set:  # the default is for a study with no others
+            own.pop("tests")
+            own |= {"tests": changes["tests"]} if changes.get("tests") else {}
+        design = document.validate(Design, own, here)
+        for keys in idle_under(design.phases, changes):
             raise document.error((*here, *keys), IDLE)
         builders[name] = _Builder(design, document, here, at, shared)
+        builders[name].check_frequencies(settings, changes, ())
     # One set of units for all conditions, so that a seed gives each the same starting weights.
     words = set().union(*(builder.words() for builder in builders.values()))
     conditions = [builder.condition(name, words) for name, builder in builders.items()]
+    training = [source for builder in builders.values() for source in builder.sources]
+    tests = [test for builder in builders.values() for test in builder.tests.values()]
+    conditions[0].notes.extend(unused_parts(training, tests))
     for condition in conditions:
         builders[condition.name].check_slots()
         if _scores(condition) != _scores(conditions[0]):
@@ -79,19 +97,24 @@ def resolve_conditions(settings: SequenceSettings, document: Document, at: Keys)
 
 def idle_under(phases: list[dict[str, Any]], changes: dict[str, Any]) -> list[Keys]:
     """The changes that every phase overrides."""
-
-    def is_set(phase: dict[str, Any], keys: Keys) -> bool:
-        if keys[0] in WAYS:
-            return any(phase.get(way) for way in WAYS)
-        inner = phase.get(str(keys[0]))
-        return inner is not None if len(keys) == 1 else isinstance(inner, dict) and keys[1] in inner
-
     paths: list[Keys] = [
-        (key,) for key in changes if key in Strings.model_fields and key != "slots"
+        (key,) for key in changes if key in Strings.model_fields and key not in ("slots", "keep")
     ]
-    for block in ("slots", "training"):
+    for block in ("slots", "keep", "training"):
         paths += [(block, key) for key in changes.get(block) or {}]
-    return [keys for keys in paths if phases and all(is_set(phase, keys) for phase in phases)]
+    return [keys for keys in paths if phases and all(sets(phase, keys) for phase in phases)]
+
+
+def sets(changes: dict[str, Any], keys: Keys) -> bool:
+    """Whether a condition's or a phase's changes replace or clear the setting at these keys."""
+    marker = object()
+    values: Any = marker
+    for key in reversed(keys):
+        values = {key: values}
+    values = overridden(values, changes)
+    for key in keys:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values is not marker
 
 
 def with_test_context(condition: Condition) -> Condition:
@@ -120,16 +143,21 @@ class _Builder:
     ) -> None:
         self.design, self.document, self.shared = design, document, shared
         self.at, self.study_at = at, study_at
+        self.notes: list[str] = []
         self.sources = [self.phase(index, changes) for index, changes in enumerate(design.phases)]
         self.sources = self.sources or [Source(design, design, (), self.error, shared)]
 
         self.tests: dict[str, TestBuilder] = {}
-        self.add_tests(design, self.sources[-1], (), after=0)
+        has_own_tests = "tests" in design.model_fields_set
+        if has_own_tests:
+            self.add_tests(design, self.sources[-1], (), after=0)
         for number, (changes, source) in enumerate(
             zip(design.phases, self.sources, strict=False), 1
         ):
             if changes.get("tests"):
                 self.add_tests(source.design, source, source.keys, number % len(self.sources))
+        if not has_own_tests and all(test.after for test in self.tests.values()):
+            self.add_tests(design, self.sources[-1], (), after=0)
         self.held = {string for test in self.tests.values() for string in test.held.strings}
         self.heard = [
             source.strings(self.held, in_order=source.design.training.order == "as_listed")
@@ -150,14 +178,33 @@ class _Builder:
             raise self.error((*keys, "training", key), cause)
         values = overridden(self.design.model_dump(exclude={"tests"}), changes)
         design = self.document.validate(Design, values, self.at + keys, self.study_at + keys)
+        self.check_frequencies(self.design, changes, keys)
         return Source(design, design, keys, self.error, self.shared)
+
+    def check_frequencies(self, outer: Strings, changes: dict[str, Any], keys: Keys) -> None:
+        """A condition or phase with its own strings may or may not want the same frequencies."""
+        if not outer.frequencies or "frequencies" in changes:
+            return
+        patterns = as_list(changes.get("patterns") or [])
+        if len(patterns) == len(outer.frequencies):
+            raise self.error(
+                (*keys, "patterns"),
+                f"is 'frequencies: {outer.frequencies}' meant for these patterns too? If so, "
+                "repeat it beside them. For equal frequencies, write 'frequencies: []' there.",
+            )
+        if any(changes.get(way) for way in WAYS):
+            whose = f"Phase {int(keys[1]) + 1}" if keys else f"The condition '{self.at[-1]}'"
+            self.notes.append(
+                f"{whose} has its own strings, to which 'frequencies: {outer.frequencies}' does "
+                "not apply. If that is right, write 'frequencies: []' there."
+            )
 
     def add_tests(self, design: Design, parent: Source, at: Keys, after: int) -> None:
         for name, test in design.tests.items():
             keys = (*at, "tests", name)
             if name in self.tests:
                 raise self.error(keys, "another test set has this name.")
-            self.tests[name] = TestBuilder(test, parent.within(test, keys), after)
+            self.tests[name] = TestBuilder(test, parent, keys, after)
 
     def words(self) -> set[str]:
         try:
@@ -191,9 +238,7 @@ class _Builder:
             k: each.build(lexicon, self.held, usable(each.after), is_legal)
             for k, each in self.tests.items()
         }
-        notes = [
-            f"The test set '{key}' {each.note}" for key, each in self.tests.items() if each.note
-        ]
+        notes = self.notes + self.warnings(heard)
         if lost := sorted({word for string in self.held for word in string.split()} - heard):
             notes.append(f"With strings held out, training never has the word '{lost[0]}'.")
         if twice := next((s for s in sorted(known) if s.split()[-1] == self.design.pause), ""):
@@ -205,6 +250,22 @@ class _Builder:
         return Condition(
             name, settings, lexicon, phases[-1].strings, tests, phases[:-1], fillers, notes
         )
+
+    def warnings(self, heard: set[str]) -> list[str]:
+        """What its files, test sets and letters may not mean. `heard` has the words of training."""
+        found = [warning for source in self.sources for warning in source.warnings]
+        for test in self.tests.values():
+            found += test.warnings + [each for source in test.sources for each in source.warnings]
+        if self.design.letters:
+            words = sorted(heard - {self.design.pause})
+            if whole := [word for word in words if len(split_letters(word)) > 1]:
+                found.append(
+                    f"'{whole[0]}' is heard as one word, since 'letters' does not split the words "
+                    "of a grammar, or of a pattern with spaces."
+                )
+            if marks := sorted(heard.intersection(STRESS_MARKS)):
+                found.append(f"The stress mark {marks[0]} is heard as a word of its own.")
+        return list(dict.fromkeys(found))
 
     def check_slots(self) -> None:
         """A slot that nothing uses is most likely a slip of the pen."""

@@ -6,13 +6,16 @@ listed and drawn here. Each fault is a ValueError that says what to change.
 
 import math
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import cache, cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Any
 
+import nltk.grammar
 import numpy as np
 from nltk import CFG, PCFG, ChartParser, Nonterminal
 
@@ -24,7 +27,11 @@ from learnability.sequences.strings import MAX_STRINGS
 MAX_STEPS = 3_000_000
 """Of listing or drawing: a few seconds."""
 MAX_DERIVATION = 10_000
+MAX_RULE = 5000
+"""Words and symbols in one rule."""
 Words = tuple[str, ...]
+_PART = re.compile(r"""(?P<word>'[^'\n]*'|"[^"\n]*")|#.*|\[ *(?P<probability>[^\]\n]*?) *\]""")
+"""A word in quotation marks, a comment or a probability."""
 
 
 @lru_cache(maxsize=32)
@@ -34,13 +41,8 @@ def read_grammar(text: str) -> "Grammar":
 
 class Grammar:
     def __init__(self, text: str) -> None:
-        self.has_probabilities = "[" in re.sub(r"""'[^']*'|"[^"]*"|#.*""", "", text)
-        if "→" in text:
-            raise ValueError("write each arrow as ->.")
-        try:
-            self.cfg = (PCFG if self.has_probabilities else CFG).fromstring(text)
-        except ValueError as error:
-            raise ValueError(f"NLTK cannot read this grammar. {error}") from None
+        self.cfg = _parsed(text)
+        self.has_probabilities = isinstance(self.cfg, PCFG)
         self.rules: dict[Any, list[Any]] = {}
         for rule in self.cfg.productions():
             self.rules.setdefault(rule.lhs(), []).append(rule)
@@ -57,7 +59,21 @@ class Grammar:
         self.shortest = self._shortest()
         for name in sorted(str(each) for each in self.rules if self.shortest[each] == math.inf):
             raise ValueError(f"{name} never ends: none of its rules leads to words alone.")
+        if unreached := [str(name) for name in self.rules if name not in self._context]:
+            raise ValueError(
+                f"no string uses the rules for {', '.join(unreached)}. Every string starts from "
+                f"{self.cfg.start()}, and that never leads to them. Check their spelling, put the "
+                "rule for the whole string first, or remove them."
+            )
         self.strings, self.accepts = cache(self._strings), cache(self._accepts)
+
+    def unused_rules(self, max_words: float) -> list[str]:
+        """Those with no probability, and those that only longer strings could use."""
+        return [
+            str(rule)
+            for rule in self.cfg.productions()
+            if not _chance(rule) or self._context[rule.lhs()] + self._fewest[rule] > max_words
+        ]
 
     def draws(self, max_words: int | None, bits: np.random.PCG64) -> Iterator[str]:
         """Strings by the rules' probabilities, or with a symbol's rules equally likely.
@@ -95,40 +111,53 @@ class Grammar:
     def _strings(self, max_words: int | None) -> list[str]:
         """All of them, shortest first."""
         longest, steps = max_words or self._longest(), 0
-        found: dict[tuple[Any, int], set[Words]] = {(word, 1): {(word,)} for word in self.terminals}
+        # For each word or symbol, the runs of words that it gives, by their length.
+        found: dict[Any, dict[int, set[Words]]] = {name: {} for name in self.rules}
+        found |= {word: {1: {(word,)}} for word in self.terminals}
 
-        def joined(parts: tuple[Any, ...], length: int) -> Iterator[Words]:
+        def count(more: int) -> None:
             nonlocal steps
-            if not parts:
-                if length == 0:
-                    yield ()
-                return
-            rest = int(sum(self.shortest[part] for part in parts[1:]))
-            for own in range(length - rest + 1) if parts[1:] else [length]:
-                heads = found.get((parts[0], own), ())
-                tails = list(joined(parts[1:], length - own)) if heads else []
-                if (steps := steps + 1 + len(heads) * len(tails) * (1 + length // 20)) > MAX_STEPS:
-                    raise ValueError(too_many)
-                yield from (head + tail for head in heads for tail in tails)
+            if (steps := steps + more) > MAX_STEPS:
+                raise ValueError(too_many)
+
+        def joined(parts: tuple[Any, ...], length: int) -> set[Words]:
+            """The runs of this length that the parts give in turn, built from the right."""
+            starts = [{0}]  # where each part may start
+            for part in parts[:-1]:
+                count(len(starts[-1]) * len(found[part]) // 4)
+                starts.append({a + b for a in starts[-1] for b in found[part] if a + b <= length})
+            tails: dict[int, set[Words]] = {length: {()}}  # by where they start
+            for part, possible in reversed(list(zip(parts, starts, strict=False))):
+                count(len(possible) * len(tails) // 4)
+                longer: dict[int, set[Words]] = {}
+                for start, end in product(possible, tails):
+                    if heads := found[part].get(end - start):
+                        count(len(heads) * len(tails[end]) * (1 + (length - start) // 20))
+                        runs = (head + tail for head in heads for tail in tails[end])
+                        longer.setdefault(start, set()).update(runs)
+                tails = longer
+            return tails.get(0, set())
 
         too_many = (
             f"this grammar has too many strings of up to {longest:,} words to list (the limit is "
             f"{MAX_STRINGS:,}). Lower max_words, or set sample."
         )
+        rules = [
+            (rule, self._fewest[rule], longest - self._context[rule.lhs()])
+            for rule in filter(_chance, self.cfg.productions())
+        ]
         strings: list[str] = []
         for length in range(longest + 1):
             growing = True
             while growing:  # a rule such as A -> B may use strings of this same length
                 growing = False
-                for rule in self.cfg.productions():
-                    if length + self._context.get(rule.lhs(), math.inf) <= longest and _chance(
-                        rule
-                    ):
-                        known = found.setdefault((rule.lhs(), length), set())
-                        new = set(joined(rule.rhs(), length)) - known
-                        known |= new
-                        growing |= bool(new)
-            whole = found.get((self.cfg.start(), length), ()) if length else ()
+                for rule, fewest, most in rules:
+                    if fewest <= length <= most:
+                        count(1)
+                        known = found[rule.lhs()].get(length, set())
+                        if new := joined(rule.rhs(), length) - known:
+                            found[rule.lhs()][length], growing = known | new, True
+            whole = found[self.cfg.start()].get(length, ()) if length else ()
             if len(strings) + len(whole) > MAX_STRINGS:
                 raise ValueError(too_many)
             strings += sorted(map(" ".join, whole), key=natural_order)
@@ -146,7 +175,7 @@ class Grammar:
     def _longest(self) -> int:
         uses = {
             name: {s for rule in self.rules[name] for s in rule.rhs() if isinstance(s, Nonterminal)}
-            for name in self.rules.keys() & self._context.keys()
+            for name in self.rules
         }
         most = dict.fromkeys(self.terminals, 1)
         try:
@@ -165,9 +194,14 @@ class Grammar:
         for _ in self.rules:
             for rule in self.cfg.productions():
                 for symbol in rule.rhs() if rule.lhs() in around else ():
-                    others = sum(self.shortest[s] for s in rule.rhs()) - self.shortest[symbol]
+                    others = self._fewest[rule] - self.shortest[symbol]
                     around[symbol] = min(around.get(symbol, math.inf), around[rule.lhs()] + others)
         return around
+
+    @cached_property
+    def _fewest(self) -> dict[Any, float]:
+        """The fewest words that each rule gives."""
+        return {r: sum(self.shortest[part] for part in r.rhs()) for r in self.cfg.productions()}
 
     @cached_property
     def _bounds(self) -> dict[Any, list[float]]:
@@ -176,6 +210,48 @@ class Grammar:
     @cached_property
     def _parser(self) -> ChartParser:
         return ChartParser(self.cfg)
+
+
+def _parsed(text: str) -> CFG:
+    """The grammar as NLTK reads it, once the spelling is as NLTK wants it."""
+    if "→" in text:
+        raise ValueError("write each arrow as ->.")
+    lines = unicodedata.normalize("NFC", text).splitlines()
+    text = _PART.sub(_respelt, "\n".join([*lines, ""]))
+    has_probabilities = any(part["probability"] for part in _PART.finditer(text))
+    # NLTK gives 0 to a rule with no probability. With all that are written set to 1, those show.
+    marked = _PART.sub(lambda part: "[1]" if part["probability"] else part[0], text)
+    try:
+        _, rules = nltk.grammar.read_grammar(
+            marked, nltk.grammar.standard_nonterm_parser, has_probabilities
+        )
+        unmarked = [rule for rule in rules if not _chance(rule)]
+        if not unmarked:
+            cfg = (PCFG if has_probabilities else CFG).fromstring(text)
+    except ValueError as error:
+        hint = " Use straight quotation marks." if re.search("[‘“„]", str(error)) else ""
+        raise ValueError(f"NLTK cannot read this grammar. {error}{hint}") from None
+    if unmarked:
+        names = "; ".join(str(rule).rpartition(" [")[0] for rule in unmarked[:10])
+        raise ValueError(
+            f"these rules have no probability, so no string would use them: {names}. Put one after "
+            "each alternative, as in N -> 'a' [0.5] | 'b' [0.5]."
+        )
+    if (most := max(len(rule.rhs()) for rule in rules)) > MAX_RULE:
+        raise ValueError(
+            f"a rule of {most:,} words is over the limit of {MAX_RULE:,}. A long stream can go in "
+            "a file of 'strings'."
+        )
+    return cfg
+
+
+def _respelt(part: re.Match[str]) -> str:
+    """An empty word as nothing, and a probability such as 5e-05 as a plain decimal."""
+    if part["word"] in ("''", '""'):
+        return " "
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", part["probability"] or ""):
+        return f"[{Decimal(part['probability']):f}]"
+    return part[0]
 
 
 def _chance(rule: Any) -> float:

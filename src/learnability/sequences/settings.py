@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from learnability.engine.study import StudySettings
+from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, Settings, as_list, by_name
 from learnability.learners.schedule import Order
 
@@ -113,6 +114,9 @@ class Strings(Settings):
     """How often each pattern's strings occur, in the order of the patterns. By default, once."""
     strings: str | None = None
     """The path of a file of strings, in place of patterns."""
+    keep: dict[Name, Values] = {}
+    """Which rows of a table of strings or pairs are read: for each column named, the value or
+    values to keep."""
     grammar: Annotated[str, BeforeValidator(_lines)] | None = None
     """A grammar in NLTK's notation, as text or a file, in place of patterns."""
     max_words: int | None = Field(None, ge=1, le=1000)

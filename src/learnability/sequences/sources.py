@@ -1,13 +1,13 @@
 """Writing out the strings that patterns, a file or a grammar stand for."""
 
 import hashlib
-import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import regex
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Keys, merged
@@ -16,14 +16,16 @@ from learnability.inputs.text import clean, read_text
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.lexicon import Lexicon
 from learnability.sequences.settings import Design, Strings
-from learnability.sequences.string_files import read_strings
+from learnability.sequences.string_files import StringFile, read_strings
 from learnability.sequences.strings import (
+    LETTER,
     StringSet,
     by_first_word,
     expand,
     slot_of,
     spelt,
     split_fillers,
+    split_letters,
 )
 
 if TYPE_CHECKING:
@@ -38,7 +40,8 @@ class Shared:
     """What a study's conditions have in common."""
 
     def __init__(self) -> None:
-        self.read_strings = cache(read_strings)
+        self.files: dict[str, StringFile] = {}
+        """Each file that was read, by its path and the settings that it was read with."""
         self.slots_used: set[str] = set()
 
 
@@ -56,6 +59,7 @@ class Source:
             shared,
         )
         self.purpose = Stream.GRAMMAR
+        self.warnings: list[str] = []
         if sum(bool(getattr(given, way)) for way in WAYS) != 1:
             raise self.error(
                 (), "give either 'patterns' or a file of 'strings', or else a 'grammar'."
@@ -65,14 +69,18 @@ class Source:
         for key in ("max_words", "sample"):
             if getattr(given, key) and not given.grammar:
                 raise self.error((key,), "this is for a 'grammar', and these strings have none.")
+        if given.keep and not given.strings:
+            raise self.error(("keep",), "this is for a table of 'strings' or 'pairs'.")
 
     def error(self, keys: Keys, cause: str) -> InputError:
         return self.blame((*self.keys, *keys), cause)
 
     def within(self, own: Strings, keys: Keys) -> "Source":
         """A block that takes from this one what it leaves out."""
-        values = overridden(self.given.model_dump(include=set(Strings.model_fields)), _set(own))
-        values["slots"] = self.given.slots | own.slots
+        inherited = self.given.model_dump(include=set(Strings.model_fields))
+        if own.strings:
+            inherited["keep"] = {}
+        values = overridden(inherited, _set(own))
         source = Source(Strings(**values), self.design, keys, self.blame, self.shared)
         if own.grammar or own.sample or own.max_words:  # so it is no sample of training's again
             source.purpose = Stream.TEST_SAMPLE
@@ -88,9 +96,7 @@ class Source:
             with self._blamed("grammar"):
                 whole = by_first_word(grammar.strings(self.given.max_words))
         elif self.given.strings:
-            whole = self.shared.read_strings(
-                Path(self.given.strings), self.design.letters, in_order
-            )[0]
+            whole, _, self.warnings = self._file(self.given.strings, in_order)
         else:
             fillers, patterns = self.fillers(), self._patterns()
             with self._blamed("patterns"):
@@ -118,7 +124,7 @@ class Source:
             return None
         from learnability.sequences.grammars import read_grammar  # NLTK is slow to import
 
-        if "->" in text or "→" in text or "\n" in text.strip():
+        if "->" in text or "→" in text or len(text.strip().splitlines()) > 1:
             with self._blamed("grammar"):
                 return read_grammar(text)
         try:
@@ -155,16 +161,21 @@ class Source:
     def string_error(self, string: str, keys: Keys, cause: str) -> InputError:
         """At the string's line if it came from a file, and otherwise at the setting."""
         if path := self.given.strings:
-            line = self.shared.read_strings(Path(path), self.design.letters, False)[1][string]
+            line = self._file(path).lines[string]
             return InputError(f"{path}, line {line}: {cause}")
         return self.error(keys, cause)
+
+    def _file(self, path: str, in_order: bool = False) -> StringFile:
+        settings = Path(path), self.design.letters, in_order, self.given.keep
+        if (key := repr(settings)) not in self.shared.files:
+            self.shared.files[key] = read_strings(*settings)
+        return self.shared.files[key]
 
     def _patterns(self) -> list[str]:
         """With `letters`, a pattern that has spaces keeps its words, so it can name a slot."""
         slots = self.given.slots
-        letter = re.compile(
-            "|".join([*(rf"{re.escape(s)}:\d" for s in slots if len(s) == 1), r"\S"])
-        )
+        tagged = [rf"{regex.escape(slot)}:\d" for slot in slots if len(split_letters(slot)) == 1]
+        letter = regex.compile("|".join([*tagged, LETTER]))
         return [
             " ".join(letter.findall(clean(each)))
             if self.design.letters and len(each.split()) == 1 and each.strip() not in slots
@@ -189,6 +200,7 @@ def overridden(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     if any(changes.get(way) for way in WAYS):
         base = base | {"patterns": [], "frequencies": [], "strings": None, "grammar": None}
         base |= {} if changes.get("grammar") else {"max_words": None, "sample": None}
+        base |= {} if changes.get("strings") else {"keep": {}}
     return merged(base, changes)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from learnability.errors import InputError
 from learnability.inputs.cells import MISSING, Row, Table
@@ -17,17 +18,24 @@ from learnability.inputs.roles import (
 )
 from learnability.inputs.tables import WORKBOOKS, read_table
 from learnability.inputs.text import clean, count_lines, fold, is_number, lines_of, read_text
+from learnability.sequences.stimulus_columns import Keep, check_groups, kept_rows, unread_columns
 from learnability.sequences.strings import MAX_STRINGS, MAX_WORDS_IN_SET, StringSet, spelt, tally
 
 _STRING = ("string", "sentence", "stimulus", "item")
 _FREQUENCY = ("frequency", "count", "freq", "n")
-_UNGRAMMATICAL = {"ungrammatical", "nongrammatical", "illegal", "foil", "ng", "ug", "violation"}
+
+
+class StringFile(NamedTuple):
+    strings: StringSet
+    lines: dict[str, int]
+    """The line on which each string first stands."""
+    warnings: list[str]
 
 
 def read_strings(
-    path: Path, letters: bool = False, in_order: bool = False
-) -> tuple[StringSet, dict[str, int]]:
-    """The strings in a file, and the line on which each first stands.
+    path: Path, letters: bool = False, in_order: bool = False, keep: Keep | None = None
+) -> StringFile:
+    """The strings in a file.
 
     A table has a column of strings and, optionally, one of frequencies. Any other file has one
     string a line, with any frequency after a tab.
@@ -35,11 +43,17 @@ def read_strings(
     is_table = path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
     text = "" if is_table else read_text(path, study_encoding())
     frequency: str | None
+    keep, warnings = keep or {}, []
     if is_table or _has_header(text):
         names = names_for(*_STRING)
         table = read_table(path, [*names, "frequency"], study_encoding(), row_names=names)
-        column, frequency = _columns(table)
+        column, frequency = _columns(table, keep)
+        table = kept_rows(table, keep)
+        items = [spelt(row[column], letters) for row in table.rows]
+        warnings = check_groups(table, unread_columns(table, (column, frequency), keep), items)
         repeats: Counter[int] = Counter()
+    elif keep:
+        raise InputError(f"{path}: 'keep' chooses rows by their columns, but this has no header.")
     else:
         table, repeats = _lines_as_table(path, text, in_order)
         column, frequency = table.columns
@@ -63,15 +77,7 @@ def read_strings(
         raise _too_many_or_few(path)
     if not letters:
         _refuse_joined_words(path, strings.strings, lines)
-    return strings, lines
-
-
-def read_pairs(path: Path) -> list[tuple[str, str, int]]:
-    """Each target and foil, and their line."""
-    table = read_table(path, [*names_for("target"), *names_for("foil")], study_encoding())
-    target, foil = (require_role(table, role) for role in ("target", "foil"))
-    record_roles(table.path, [("target", target), ("foil", foil)])
-    return [(table.text(row, target), table.text(row, foil), row.line) for row in table.rows]
+    return StringFile(strings, lines, warnings)
 
 
 def _too_many_or_few(path: Path) -> InputError:
@@ -86,7 +92,7 @@ def _has_header(text: str) -> bool:
     return bool(named) and not any(map(is_number, cells))
 
 
-def _columns(table: Table) -> tuple[str, str | None]:
+def _columns(table: Table, keep: Keep) -> tuple[str, str | None]:
     def spaced(column: str) -> list[str | None]:  # item numbers and sound files are no strings
         return [row[column] if " " in row[column] else None for row in table.rows]
 
@@ -95,9 +101,8 @@ def _columns(table: Table) -> tuple[str, str | None]:
     if frequency is None and not chosen("frequency"):
         numbers = [
             other
-            for other in table.columns
-            if other != column
-            and table.is_numeric(other)
+            for other in unread_columns(table, [column], keep)
+            if table.is_numeric(other)
             and not (table.counts_up(other) and other in table.named_like(["id", "item", "trial"]))
         ]
         if numbers:
@@ -106,23 +111,8 @@ def _columns(table: Table) -> tuple[str, str | None]:
                 f"are there frequencies in '{', '.join(numbers)}'? Name their column with "
                 "columns.frequency, or set that to none.",
             )
-    _refuse_marked_strings(table, column)
     record_roles(table.path, [("string", column), ("frequency", frequency)])
     return column, frequency
-
-
-def _refuse_marked_strings(table: Table, strings: str) -> None:
-    """All of a file's strings count as one kind, so a column that tells two apart is no remark."""
-    for column in table.columns if not chosen("grammatical") else ():
-        values = {fold(row[column]) for row in table.rows}
-        is_named = re.search("grammatical|legal|well.?formed", fold(column))
-        if column != strings and len(values) > 1 and (is_named or values & _UNGRAMMATICAL):
-            raise table.error(
-                None,
-                f"does '{column}' mark some strings as ungrammatical? Those need a file of their "
-                "own, under a test set's 'ungrammatical'. To read them all alike, set "
-                "columns.grammatical to none.",
-            )
 
 
 def _lines_as_table(path: Path, text: str, in_order: bool) -> tuple[Table, Counter[int]]:

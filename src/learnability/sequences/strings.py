@@ -6,12 +6,21 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+import regex
+
 from learnability.inputs.text import clean
 from learnability.learners.schedule import Order
 from learnability.sequences.lexicon import MAX_WORDS
 
 MAX_STRINGS = 100_000
 MAX_WORDS_IN_SET = 10_000_000
+
+STRESS_MARKS = "ˈˌ"
+_MODIFIER = rf"(?:(?![{STRESS_MARKS}])[\u02b0-\u02ff\u1d2c-\u1d61\u1d9b-\u1dbf\u207f]\p{{M}}*)"
+_AFTER_TIE_BAR = r"(?<=[\u035c\u0361]\p{M}*)"
+LETTER = rf"{_MODIFIER}*\X(?:{_AFTER_TIE_BAR}\X|{_MODIFIER})*"
+"""One character as a reader sees it (\\X), with its combining marks. A phonetic sign for length,
+aspiration or the like belongs to the letter before it, and a tie bar joins two letters."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +68,16 @@ class Phase:
 
 
 def spelt(string: str, letters: bool) -> str:
-    """With single spaces between its words. With `letters`, each letter is one."""
-    return " ".join("".join(clean(string).split()) if letters else clean(string).split())
+    """The string with single spaces between its words. With `letters`, each letter is a word."""
+    words = clean(string).split()
+    if letters:
+        words = [letter for word in words for letter in split_letters(word)]
+    return " ".join(words)
+
+
+def split_letters(word: str) -> list[str]:
+    """Each letter, with the marks that belong to it."""
+    return list(word) if word.isascii() else regex.findall(LETTER, word)
 
 
 def place_in(string: str, position: int) -> int:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from learnability.errors import InputError
+from learnability.inputs.config import Keys
 from learnability.sequences.foils import make_foil, shifted_pairs
 from learnability.sequences.lexicon import Lexicon
+from learnability.sequences.pair_files import Pair, read_pairs
 from learnability.sequences.settings import ItemChoice, Score, Strings, Test
 from learnability.sequences.sources import WAYS, Source, unknown_word
-from learnability.sequences.string_files import read_pairs
 from learnability.sequences.strings import StringSet, by_first_word, place_in, reaches, spelt
 
 MAX_OUTPUTS = 100_000_000
@@ -44,13 +45,20 @@ class TestSet:
 class TestBuilder:
     """Strings are held out before training is written out, and the rest is done after."""
 
-    def __init__(self, test: Test, source: Source, after: int) -> None:
-        self.test, self.source, self.after, self.pause = test, source, after, source.design.pause
-        self.note = ""
-        others = (*Strings.model_fields, "ungrammatical", "held_out", "foils", "item_choice")
-        for key in others if test.pairs is not None else ():
-            if getattr(test, key):
-                raise source.error((key,), "a test set with 'pairs' cannot have this too.")
+    def __init__(self, test: Test, training: Source, keys: Keys, after: int) -> None:
+        self.test, self.after, self.pause = test, after, training.design.pause
+        self.name = keys[-1]
+        self.warnings: list[str] = []
+        if test.pairs is not None:
+            for key in (*Strings.model_fields, "ungrammatical", "held_out", "foils", "item_choice"):
+                if getattr(test, key) and not (key == "keep" and isinstance(test.pairs, str)):
+                    cause = "a test set with 'pairs' cannot have this too."
+                    raise training.blame((*keys, key), cause)
+        self.source = source = training.within(test if test.pairs is None else Strings(), keys)
+        self.sources = [source]
+        """With that of any ungrammatical strings."""
+        if test.ungrammatical:
+            self.sources.append(source.within(test.ungrammatical, (*keys, "ungrammatical")))
         if test.foils and (test.ungrammatical or test.item_choice):
             raise source.error(("foils",), "this cannot go with 'ungrammatical' or 'item_choice'.")
         self.held = StringSet()
@@ -75,7 +83,7 @@ class TestBuilder:
             if test.foils:
                 good, bad, pairs = _paired(self._foils(good, heard, is_legal))
             elif test.ungrammatical:
-                bad = self._ungrammatical(test.ungrammatical, good, lexicon)
+                bad = self._ungrammatical(good, lexicon)
         if test.score == "discrimination" and not bad.strings:
             raise error(("score",), "discrimination needs ungrammatical strings.")
         if (position := test.position) and bad.strings:
@@ -108,16 +116,16 @@ class TestBuilder:
         )
 
     def _grammatical(self, lexicon: Lexicon, held: Collection[str]) -> StringSet:
-        inherits = not any(getattr(self.test, way) for way in WAYS)
+        inherits = not any(getattr(self.test, way) for way in (*WAYS, "keep"))
         good = self.held if self.test.held_out else self.source.strings(held if inherits else ())
         if not good.strings:
             raise self.source.error((), "all its strings are held out for another test set.")
-        if inherits:  # training frequencies would reward guessing
+        if inherits and not self.test.frequencies:  # training frequencies would reward guessing
             good = replace(good, repeats=[1] * len(good.strings))
         return self._checked(good, self.source, lexicon)
 
-    def _ungrammatical(self, given: Strings, good: StringSet, lexicon: Lexicon) -> StringSet:
-        source = self.source.within(given, (*self.source.keys, "ungrammatical"))
+    def _ungrammatical(self, good: StringSet, lexicon: Lexicon) -> StringSet:
+        source = self.sources[-1]
         bad = self._checked(source.strings(), source, lexicon)
         if both := set(good.strings).intersection(bad.strings):
             raise source.error((), f"'{min(both)}' is also among the grammatical strings.")
@@ -138,16 +146,16 @@ class TestBuilder:
 
     def _pairs(self, lexicon: Lexicon) -> list[tuple[str, str]]:
         given, design, pairs = self.test.pairs or [], self.source.design, []
-        rows = (
-            read_pairs(Path(given))
-            if isinstance(given, str)
-            else [(*p, i) for i, p in enumerate(given)]
-        )
+        if isinstance(given, str):
+            rows, self.warnings = read_pairs(Path(given), self.test.keep)
+        else:
+            rows = [Pair(target, foil, index) for index, (target, foil) in enumerate(given)]
+        known = set(lexicon.words)
         for target, foil, place in rows:
             pairs.append((spelt(target, design.letters), spelt(foil, design.letters)))
-            unknown = [word for word in " ".join(pairs[-1]).split() if word not in lexicon.words]
+            unknown = [word for word in " ".join(pairs[-1]).split() if word not in known]
             causes = [
-                *(unknown_word(word, design, lexicon) for word in unknown),
+                *(unknown_word(word, design, lexicon) for word in unknown[:1]),
                 *map(self._unscorable, pairs[-1]),
                 "the target and the foil are the same." if len(set(pairs[-1])) == 1 else "",
             ]
@@ -185,7 +193,10 @@ class TestBuilder:
         if not pairs:
             raise self.source.error(("foils",), "this rule makes no string ungrammatical.")
         if lost := len(good.strings) - len(dict(pairs)):
-            self.note = f"leaves out {lost:,} of its strings, for which no foil was found."
+            self.warnings.append(
+                f"The test set '{self.name}' leaves out {lost:,} of its strings, for which no foil "
+                "was found."
+            )
         return pairs
 
 
