@@ -36,7 +36,8 @@ INTRODUCTION = """\
 # Configuration
 
 `config.yaml` lists studies under `studies:`, each by a name of your choice. Paths are relative to
-the project's folder. An unknown key is an error. To change a setting for one run:
+the project's folder. An unknown key is an error, and a setting that the others leave with nothing
+to change gets a warning. To change a setting for one run:
 
     --config 'studies={inoue: {training: {epochs: 500}}}'
 

@@ -12,7 +12,8 @@ from learnability.engine.study import Plan, StudySettings
 from learnability.inputs.config import CONFIG, Config, Document, Keys, merged, read_yaml
 from learnability.inputs.names import folder_names, natural_order
 from learnability.learners import user_code
-from learnability.notes import join_notes
+from learnability.notes import join_notes, warn
+from learnability.project.idle_settings import warn_of_idle_settings, warn_of_overridden
 from learnability.project.studies import (
     ProjectStudy,
     Sequences,
@@ -80,6 +81,7 @@ def plan_study(
             copied = list(derive_variants(main, blocks, values, resolve, document, place))
         replicas = plan_replicas(copied, list_readings(copied, blocks), document, (*at, "replicas"))
         family[0] = replace(family[0], replicas=replicas)
+    warn_of_idle_settings(family[0])
     return {study.folder: study for study in family}
 
 
@@ -101,6 +103,8 @@ def _plan_conditions(
         for key, value in values.items()
         if key not in ("conditions", "question", "assumptions")
     }
+    inherited = {key: value for key, value in shared.items() if key != "title"}
+    warn_of_overridden(name, inherited, [own or {} for own in settings.conditions.values()])
     folders, parts = folder_names(list(settings.conditions)), []
     studies: dict[str, ProjectStudy] = {}
     for condition, changes in settings.conditions.items():
@@ -153,6 +157,10 @@ def _gathered(config: Config, document: Document) -> dict[str, dict[str, Any]]:
             if values.get("kind") == kind:
                 studies[name] = merged(defaults, values)
                 document.alias(("studies", name), ("defaults", kind))
+    for kind in config.defaults:
+        if not any(values.get("kind") == kind for values in studies.values()):
+            reason = "no study is of that kind"
+            warn(str(document.path), f"defaults.{kind} changes nothing, since {reason}.")
     return studies
 
 
