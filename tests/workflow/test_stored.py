@@ -1,12 +1,13 @@
 """What an earlier release stored is never made again. A failure here needs a new version."""
 
 import shutil
+import subprocess
 
 import h5py
 import numpy as np
 import pandas as pd
 import pytest
-from projects import ROOT, snakemake
+from projects import BIN, ROOT, snakemake
 from runs import positions
 
 from learnability.commands.verify import PROCEDURES
@@ -15,7 +16,7 @@ from learnability.engine.storage.hdf5 import read_record
 from learnability.engine.storage.provenance import digest
 from learnability.project.plan import make_plan
 
-RELEASE = ROOT / "tests/data/release-1"
+RELEASE, SECOND = (ROOT / f"tests/data/release-{number}" for number in (1, 2))
 STORED = sorted(RELEASE.glob("*/results/**/*.h5"))
 LONGER = (
     "studies={coded: {training: {epochs: 60}}, localist: {training: {epochs: 25}}, "
@@ -71,3 +72,18 @@ def test_an_old_project_retrains_nothing_and_its_checkpoints_carry_on(tmp_path):
         assert_same_arrays(read_record(folder / path).arrays, RELEASE / "longer" / path)
         with h5py.File(folder / path) as new, h5py.File(RELEASE / "longer" / path) as old:
             assert new.attrs["key"] == old.attrs["key"]
+
+
+def test_a_project_with_other_learners_and_replicas_retrains_nothing(tmp_path):
+    folder = shutil.copytree(SECOND / "project", tmp_path / "project")
+    learned = {path: path.read_bytes() for path in folder.glob("results/**/*.h5")}
+    tables = {path: read(path) for path in folder.glob("results/*/*.csv*")}
+    assert (len(learned), len(tables)) == (16, 45)
+    snakemake(folder, *(path.relative_to(folder) for path in tables))
+    assert [path for path in learned if path.read_bytes() != learned[path]] == []
+    for path, old in tables.items():
+        assert read(path).iloc[:, : old.shape[1]].equals(old), path
+    done = subprocess.run(
+        [BIN / "learnability", "verify", folder, "--recompute", "*.h5"], capture_output=True
+    )
+    assert done.stdout.count(b"same bits") == len(learned), done.stdout + done.stderr
