@@ -110,7 +110,7 @@ def open_site(context, site, speed=1000):
     return page
 
 
-def enrol(page, slot, participant):
+def plan_cohorts(page, slot, participant):
     page.get_by_label("Slot").fill(str(slot))
     page.get_by_label("Participant id").fill(participant)
     page.get_by_role("button", name="Start").click()

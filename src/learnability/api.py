@@ -26,7 +26,7 @@ from learnability.sequences.conformance import check_conformance
 from learnability.sequences.lexicon import Lexicon
 from learnability.sequences.network_tables import item_columns, score_snapshots
 from learnability.sequences.settings import Design
-from learnability.sequences.testing import trained, with_exams
+from learnability.sequences.testing import trained, with_stimuli
 
 _READING = list(TableSettings.model_fields)
 _NETWORK_KEYS = [*(key for key in Design.model_fields if key != "learners"), *_READING]
@@ -110,20 +110,24 @@ def train_network(*, seed: int = 1, progress: bool = True, **settings: Any) -> T
     if "learners" in settings:
         raise document.error(("learners",), "this trains the SRN alone. Use run_study for others.")
     study = _plan("train_network", settings | {"kind": "sequences", "seeds": 1}).main[0]
-    cohort, exam = next(with_exams(study.learners, study.conditions))
+    cohort, stimuli = next(with_stimuli(study.learners, study.conditions))
     simulation = cohort.simulation(seed)
     arrays = compute([simulation], [], "Training", progress, {})[simulation.result]
-    network = trained(cohort, exam, seed, arrays)
+    network = trained(cohort, stimuli, seed, arrays)
     assert isinstance(network, Network)
     scores, items = {}, []
-    for test, epoch, by_item, found in score_snapshots({cohort.recipe.length: network}, exam, seed):
+    for test, epoch, by_item, found in score_snapshots(
+        {cohort.recipe.length: network}, stimuli, seed
+    ):
         scores[test] = {"epoch": epoch} | found
         labels = {"test": test, "epoch": epoch}
-        items += [pd.DataFrame(labels | part) for part in item_columns(exam.items[test], by_item)]
+        items += [
+            pd.DataFrame(labels | part) for part in item_columns(stimuli.items[test], by_item)
+        ]
     table = pd.DataFrame.from_dict(scores, orient="index").rename_axis("test")
     weights = {name: array.copy() for name, array in group(arrays, "weights").items()}
     return TrainedNetwork(
-        weights, table, pd.concat(items, ignore_index=True), network, exam.lexicon
+        weights, table, pd.concat(items, ignore_index=True), network, stimuli.lexicon
     )
 
 

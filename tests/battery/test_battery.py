@@ -183,7 +183,7 @@ def test_a_fault_names_the_file_that_it_is_in(tmp_path, file, old, new, message)
 
 
 def test_an_optional_learner_is_left_out_without_its_package(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("learnability.sequences.roster.find_spec", lambda name: None)
+    monkeypatch.setattr("learnability.sequences.cohorts.find_spec", lambda name: None)
     with chdir(project(tmp_path, ["onnis"])):
         plan = make_plan({"defaults": {"sequences": {"learners": {"torch": {"optional": True}}}}})
     assert set(plan.main[0].entrants) == set(LEARNERS) and "pip install torch" in caplog.text

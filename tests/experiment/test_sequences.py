@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from firefox import firefox
 from jatos_stand_in import serving
-from participants import LISTEN, browser, enrol, listen, open_site, saving
+from participants import LISTEN, browser, listen, open_site, plan_cohorts, saving
 from playwright.sync_api import expect
 from projects import require, run_here, snakemake, write_project
 from runs import wait_for
@@ -91,7 +91,7 @@ def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
     with browser(tmp_path / "profile") as context:
         for slot in (1, 2, 3, 4):
             page = open_site(context, folder / SITE)
-            enrol(page, slot, f"P{slot}")
+            plan_cohorts(page, slot, f"P{slot}")
             with saving(page, folder / "data") as rows:
                 played = listen(page, WORDS, attends=slot != 4)
             assert played[:1] == stream_of(slot)
@@ -202,7 +202,7 @@ def test_written_phases_with_other_questions(tmp_path, question, accuracy):
     site = built(tmp_path, **changes)
     with browser(tmp_path / "profile") as context:
         page = open_site(context, site)
-        enrol(page, 2, "P2")
+        plan_cohorts(page, 2, "P2")
         with saving(page, tmp_path / "data") as rows:
             listen(page, WORDS)
     assert [(row["phase"], row["words"]) for row in rows if row["task"] == "exposure"] == [

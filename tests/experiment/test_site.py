@@ -6,7 +6,7 @@ import shutil
 
 import psutil
 import pytest
-from participants import Script, browser, build, enrol, open_site, saving
+from participants import Script, browser, build, open_site, plan_cohorts, saving
 from playwright.sync_api import expect
 from projects import require
 
@@ -51,7 +51,7 @@ def test_a_killed_browser_loses_nothing_and_a_labs_text_stays_text(site, sheet, 
     script = Script(row, produces={"V1": "S1"})
     with browser(tmp_path / "profile") as context:
         page = open_site(context, site)
-        enrol(page, row["slot"], "007")
+        plan_cohorts(page, row["slot"], "007")
         expect(page.locator(".page")).to_have_text(MARKUP)
         script.answer(page, screens=17)
         for process in psutil.Process().children(recursive=True):  # which this test started
@@ -74,7 +74,7 @@ def test_a_killed_browser_loses_nothing_and_a_labs_text_stays_text(site, sheet, 
 def test_feedback_is_true_even_when_a_reload_cuts_it_short(context, site, sheet):
     row = sheet["discriminative"]
     page = open_site(context, site)
-    enrol(page, row["slot"], "P1")
+    plan_cohorts(page, row["slot"], "P1")
     Script(row).answer(page, screens=15)
     page.goto(page.url.replace("=1000", "=2"))
     Script(row).answer(page, screens=1)
@@ -92,18 +92,18 @@ def test_feedback_is_true_even_when_a_reload_cuts_it_short(context, site, sheet)
 
 def test_ids_slots_and_tabs_cannot_overwrite_anyone(context, site, sheet):
     first, script = open_site(context, site), Script(sheet["generative"])
-    enrol(first, 1, "P1")
+    plan_cohorts(first, 1, "P1")
     script.answer(first, screens=3)
     second = open_site(context, site)
     for slot, name, message in ((2, "p1", "P1 is already here"), (2, "../x", "starts with a")):
-        enrol(second, slot, name)
+        plan_cohorts(second, slot, name)
         expect(second.get_by_role("alert")).to_contain_text(message)
     asked = []
     second.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     with second.expect_event("dialog"):
-        enrol(second, 1, "P2")
+        plan_cohorts(second, 1, "P2")
     assert asked == ["Slot 1 was given to P1. Use it again?"]
-    enrol(second, 1, "P1")
+    plan_cohorts(second, 1, "P1")
     expect(second.get_by_role("alert")).to_contain_text("press Resume")
     second.get_by_role("button", name="Resume").click()
     script.answer(second, screens=4)
@@ -114,7 +114,7 @@ def test_ids_slots_and_tabs_cannot_overwrite_anyone(context, site, sheet):
 
 def test_no_reload_shows_a_participant_the_list_and_declining_records_nothing(context, site, sheet):
     page = open_site(context, site)
-    enrol(page, 1, "P1")
+    plan_cohorts(page, 1, "P1")
     expect(page.locator(".page")).to_have_text(MARKUP)
     page.reload()
     page.get_by_role("button", name="I do not agree").click()
@@ -123,7 +123,7 @@ def test_no_reload_shows_a_participant_the_list_and_declining_records_nothing(co
         page.reload()
     assert page.evaluate("Records.open().then(Records.all)") == []
     page = open_site(context, site)
-    enrol(page, sheet["generative"]["slot"], "P1")
+    plan_cohorts(page, sheet["generative"]["slot"], "P1")
     Script(sheet["generative"], produces={"V1": "S1"}).answer(page)
     page.reload()
     expect(page.locator(".page")).to_contain_text("Thank you")
@@ -134,9 +134,9 @@ def test_a_removed_id_and_slot_are_remembered_and_a_forgotten_tab_overwrites_nob
     context, site, sheet
 ):
     forgotten, page = open_site(context, site), open_site(context, site)
-    enrol(forgotten, 1, "P1")
+    plan_cohorts(forgotten, 1, "P1")
     expect(forgotten.locator(".page")).to_be_visible()
-    enrol(page, 2, "P1")
+    plan_cohorts(page, 2, "P1")
     Script(sheet["generative"]).answer(page, screens=2)
     forgotten.get_by_role("button", name="I agree").click()
     expect(forgotten.get_by_role("alert")).to_contain_text("in another tab")
@@ -145,16 +145,16 @@ def test_a_removed_id_and_slot_are_remembered_and_a_forgotten_tab_overwrites_nob
     expect(page.locator("tbody td").nth(1)).to_have_text("2")
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("tbody tr")).to_contain_text("removed")
-    enrol(page, 1, "P1")
+    plan_cohorts(page, 1, "P1")
     expect(page.get_by_role("alert")).to_contain_text("P1 is already here")
-    enrol(page, 2, "P2")
+    plan_cohorts(page, 2, "P2")
     expect(page.locator(".page")).to_be_visible()
     assert asked[-1] == "Slot 2 was given to P1. Use it again?"
 
 
 def test_keys_answer_and_neither_tab_nor_a_double_click_does_harm(context, site, sheet, tmp_path):
     row, page = sheet["generative"], open_site(context, site, speed=2)
-    enrol(page, row["slot"], "P1")
+    plan_cohorts(page, row["slot"], "P1")
     Script(row).answer(page, screens=1)
     page.locator("#session button").click()
     expect(page.locator("#session button")).to_be_disabled()
@@ -204,7 +204,7 @@ def test_only_a_person_at_full_length_counts_as_collected(
         f"Object.defineProperty(navigator, 'webdriver', {{value: {automated}}})"
     )
     page = open_site(context, site, speed)
-    enrol(page, 1, "P1")
+    plan_cohorts(page, 1, "P1")
     page.get_by_role("button", name="I agree").click()
     expect(page.locator(".page")).to_contain_text("Learning the words")
     assert download(open_site(context, site), tmp_path)[0]["data_source"] == source
@@ -213,7 +213,7 @@ def test_only_a_person_at_full_length_counts_as_collected(
 def test_missing_sound_is_reported_and_recorded(context, site, sheet, tmp_path):
     silent = shutil.copytree(site, tmp_path / "silent", ignore=shutil.ignore_patterns("*.wav"))
     page = open_site(context, silent)
-    enrol(page, 1, "P1")
+    plan_cohorts(page, 1, "P1")
     Script(sheet["generative"]).answer(page, screens=3)
     expect(page.get_by_role("alert")).to_contain_text("could not be played")
     assert download(open_site(context, silent), tmp_path)[-1]["speech_played"] is False
@@ -224,7 +224,7 @@ def test_missing_sound_is_reported_and_recorded(context, site, sheet, tmp_path):
 
 def test_the_experimenter_can_leave_a_session_for_the_list(context, site, sheet):
     page = open_site(context, site)
-    enrol(page, 1, "P1")
+    plan_cohorts(page, 1, "P1")
     Script(sheet["generative"]).answer(page, screens=3)
     page.reload()
     page.get_by_role("link", name="Experimenter").click()

@@ -9,8 +9,8 @@ from learnability import run_study
 from learnability.learners.srn import SRN, plain
 from learnability.project.plan import make_plan
 from learnability.sequences import hidden, scoring
-from learnability.sequences.presentation import Exam
 from learnability.sequences.scoring import discrimination, hear_stream, percentages, score_outputs
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.summaries import falls, item_choice
 
 B = np.array([[0, 0, 0, 1, 1, 0], [0, 1, 0, 1, 0, 0], [0, 1, 1, 1, 1, 0]], float)
@@ -59,7 +59,7 @@ def test_discrimination_is_mann_and_whitneys_u(good, bad):
 
 def test_the_test_order_is_one_shuffle_for_every_network(papers):
     one, _, many = make_plan().studies["inoue"].conditions
-    first, second = (Exam.of(each, False).items["novel"] for each in (one, many))
+    first, second = (Stimuli.of(each, False).items["novel"] for each in (one, many))
     assert first.order(1).tolist() == second.order(7).tolist()
     assert sorted(first.order(1)) == list(range(99)) != first.order(1).tolist()
     alternatives = [one.lexicon.words[i] for i in first.alternatives(np.array([0]))[0].nonzero()[0]]
@@ -69,7 +69,7 @@ def test_the_test_order_is_one_shuffle_for_every_network(papers):
 def test_scores_are_those_of_the_plain_network_run_string_by_string(papers):
     changes = {"testing": {"order": "training"}}
     condition = make_plan({"studies": {"inoue": changes}}).studies["inoue"].conditions[1]
-    lexicon, items = condition.lexicon, Exam.of(condition, True).items["novel"]
+    lexicon, items = condition.lexicon, Stimuli.of(condition, True).items["novel"]
     network = SRN(lexicon.words, 1, lexicon.codes, weight_limit=2.0)
     by_item, expected = hear_stream(network, items, 3), []
     for string in items.strings:
@@ -88,10 +88,10 @@ def test_scores_are_those_of_the_plain_network_run_string_by_string(papers):
 @pytest.mark.parametrize("reset", [False, True])
 def test_where_a_test_is_cut_into_pieces_changes_no_bit(papers, monkeypatch, reset):
     condition = make_plan().studies["inoue"].conditions[1]
-    lexicon, items = condition.lexicon, Exam.of(condition, reset).items["novel"]
+    lexicon, items = condition.lexicon, Stimuli.of(condition, reset).items["novel"]
     network = SRN(lexicon.words, 1, lexicon.codes, weight_limit=2.0)
     whole = hear_stream(network, items, 1)["luce"], scoring.compare_strings(network, items)
-    monkeypatch.setattr(scoring, "PIECE_VALUES", 64 * 7)
+    monkeypatch.setattr(scoring, "PART_VALUES", 64 * 7)
     assert hear_stream(network, items, 1)["luce"].tobytes() == whole[0].tobytes()
     assert scoring.compare_strings(network, items).tobytes() == whole[1].tobytes()
 

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pandas as pd
 import pytest
-from participants import Script, browser, enrol, open_site, saving
+from participants import Script, browser, open_site, plan_cohorts, saving
 from projects import paper_study, require, snakemake, write_project
 
 RESULTS = "results/verbs"
@@ -31,7 +31,7 @@ def project(folder, **settings):
 def take_part(context, site, row, script, data):
     """One whole session, with a reload in training and another in the grammar test."""
     page = open_site(context, site)
-    enrol(page, row["slot"], f"P{row['slot']}")
+    plan_cohorts(page, row["slot"], f"P{row['slot']}")
     seen = []
     for screens in (60, 70):
         seen += script.answer(page, screens)

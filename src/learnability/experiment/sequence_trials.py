@@ -12,7 +12,7 @@ from learnability.experiment.sequence_design import Design, count_items
 from learnability.learners.heard import PAUSE, phases_heard
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.conditions import Condition
-from learnability.sequences.presentation import Exam
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.test_sets import TestSet
 
 Trial = dict[str, Any]
@@ -26,9 +26,9 @@ def assignment(design: Design, conditions: list[Condition]) -> Iterator[tuple[Co
 
 def heard(design: Design, condition: Condition, seed: int) -> list[list[int]]:
     """Each phase's words, as places in the design's list. It is the stream that learners get."""
-    exam = Exam.of(condition, reset_context=False)
-    inputs = exam.heard(design.words) | {"words": design.words}
-    phases = phases_heard(inputs, exam.training_order, 1, seed)
+    stimuli = Stimuli.of(condition, reset_context=False)
+    inputs = stimuli.heard(design.words) | {"words": design.words}
+    phases = phases_heard(inputs, stimuli.training_order, 1, seed)
     return [
         phase.words(0, epochs * phase.words_per_epoch).tolist()
         for phase, epochs in zip(phases, design.epochs, strict=False)

@@ -10,7 +10,7 @@ from pydantic import Field
 from learnability.inputs.config import Document, Keys, merged
 from learnability.inputs.settings import Name, Settings
 from learnability.learners import catalogue
-from learnability.sequences.roster import Learners
+from learnability.sequences.cohorts import LearnerCohort
 
 BASELINE = "(the mean alone)"
 MAX_CANDIDATES = 100
@@ -60,7 +60,7 @@ def with_candidates(values: dict[str, Any], document: Document, at: Keys) -> dic
     return values | {"learners": learners} | ({"conditions": conditions} if conditions else {})
 
 
-def list_entrants(cohorts: list[Learners], fit: Fitted) -> dict[str, Entrant]:
+def list_entrants(cohorts: list[LearnerCohort], fit: Fitted) -> dict[str, Entrant]:
     models = {cohort.learner: cohort.model for cohort in cohorts}
     tried = {name: list(_candidates(name, own)) for name, own in fit.items() if name in models}
     entrants = {}

@@ -8,7 +8,7 @@ from learnability.notes import noted
 from learnability.people import accuracy, tables
 from learnability.people import string_judgments as people
 from learnability.people.records import Judgments
-from learnability.sequences.roster import SRN
+from learnability.sequences.cohorts import SRN
 from learnability.stats.anova_designs import analyse
 from learnability.stats.scores import Score, Scores
 

@@ -11,10 +11,10 @@ from learnability.errors import LearnerError
 from learnability.inputs.config import Document
 from learnability.learners.contract import Learner, has
 from learnability.learners.faults import blaming
-from learnability.sequences.presentation import Exam
 from learnability.sequences.settings import SequenceSettings
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.study import resolve_sequences
-from learnability.sequences.testing import answer, with_exams
+from learnability.sequences.testing import answer, with_stimuli
 from learnability.sequences.training import LearnerTraining, ask_familiarity
 
 _LANGUAGE = {
@@ -40,12 +40,12 @@ def check_conformance(model: object, settings: dict[str, Any]) -> None:
     for pause in ("#", None):
         values = _LANGUAGE | {"pause": pause, "learners": {"learner": {"model": model, **settings}}}
         study = resolve_sequences(document.validate(SequenceSettings, values, ()), "", document, ())
-        cohort, exam = next(with_exams(study["learners"], study["conditions"]))
-        _check(exam, lambda: procedure_for(cohort.recipe, SEED))  # noqa: B023
+        cohort, stimuli = next(with_stimuli(study["learners"], study["conditions"]))
+        _check(stimuli, lambda: procedure_for(cohort.recipe, SEED))  # noqa: B023
 
 
-def _check(exam: Exam, start: Callable[[], Any]) -> None:
-    settling = exam.starting_points(SEED)[-1].stretches
+def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
+    settling = stimuli.starting_points(SEED)[-1].stretches
     whole: LearnerTraining = start()
     model, total = whole.model, whole.total
 
@@ -63,7 +63,7 @@ def _check(exam: Exam, start: Callable[[], Any]) -> None:
     whole.advance(0, total)
     expected = answers(whole.learner)
     require(answers(whole.learner, _PROBES[::-1]), "a test must change nothing")
-    answer(whole.learner, model, exam, SEED, bool(whole.inputs.get("pause")))  # as a study would
+    answer(whole.learner, model, stimuli, SEED, bool(whole.inputs.get("pause")))  # as a study would
 
     again = start()
     again.advance(0, total)

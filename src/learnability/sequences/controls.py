@@ -8,10 +8,10 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.errors import naming
 from learnability.notes import join_notes
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.conditions import Condition
 from learnability.sequences.learner_tables import LABELS, score_row
-from learnability.sequences.roster import Learners
-from learnability.sequences.testing import answer, answers, untrained, with_exams
+from learnability.sequences.testing import answer, answers, untrained, with_stimuli
 from learnability.stats.intervals import mean_interval
 
 CHANCE = {"discrimination": 50, "two_choice": 50}
@@ -21,18 +21,21 @@ _COLUMNS += ["mean", "low", "high", "n", "passes", "note"]
 
 
 def control_scores(
-    files: Files, learners: list[Learners], scrambled: list[Learners], conditions: list[Condition]
+    files: Files,
+    learners: list[LearnerCohort],
+    scrambled: list[LearnerCohort],
+    conditions: list[Condition],
 ) -> pd.DataFrame:
     rows = []
     for control, cohorts in (("untrained", learners), ("scrambled", scrambled)):
-        for cohort, exam in with_exams(cohorts, conditions):
+        for cohort, stimuli in with_stimuli(cohorts, conditions):
             for simulation in cohort.simulations:
                 if control == "scrambled":
-                    found = answers(files, cohort, exam, simulation, words=False)[0]
+                    found = answers(files, cohort, stimuli, simulation, words=False)[0]
                 else:
                     with naming(f"{simulation.name}, untrained as a control"):
-                        learner, found = untrained(cohort, exam, simulation.number), {}
-                        for each in exam.sittings.values():
+                        learner, found = untrained(cohort, stimuli, simulation.number), {}
+                        for each in stimuli.by_phase.values():
                             found |= answer(
                                 learner, cohort.model, each, simulation.number, cohort.hears_pause
                             )
@@ -44,7 +47,7 @@ def control_scores(
                     )
                     rows.append(
                         {"control": control, **dict(labels)}
-                        | score_row(cohort, exam.items[test], own, "")
+                        | score_row(cohort, stimuli.items[test], own, "")
                     )
     return pd.DataFrame(rows).drop(columns=["epochs", "note"])
 

@@ -1,13 +1,13 @@
 """What giving the tests takes on a slow node. Past two minutes, it goes to a cluster's queue."""
 
 from learnability.engine.learning.simulation import Cost
+from learnability.sequences.cohorts import SRN
 from learnability.sequences.conditions import Condition
 from learnability.sequences.networks import (
     SECONDS_PER_WEIGHT_UPDATE,
     count_snapshots,
     count_weights,
 )
-from learnability.sequences.roster import SRN
 from learnability.sequences.study import SequenceStudy
 
 SECONDS_PER_FILE = 0.05

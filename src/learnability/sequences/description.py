@@ -7,7 +7,7 @@ from learnability.learners.heard import PAUSE, phases_heard
 from learnability.notes import join_notes, noted, warn
 from learnability.sequences.conditions import Condition
 from learnability.sequences.lexicon import UNTRAINED_UNITS
-from learnability.sequences.presentation import Exam
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.strings import Phase
 from learnability.sequences.transitions import conditional_probabilities, stream_probabilities
 
@@ -69,7 +69,7 @@ def _loop_warning(phase: Phase) -> str:
 def _streams(condition: Condition, phase: int, seeds: int) -> list[np.ndarray]:
     """The start of what the first seeds hear in a phase, with -1 for a pause."""
     words, training = condition.lexicon.words, condition.settings.training
-    inputs = Exam.of(condition, False).heard(words) | {
+    inputs = Stimuli.of(condition, False).heard(words) | {
         "words": words,
         "pause": condition.settings.pause,
     }

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from learnability.learners.contract import Network
-from learnability.sequences.presentation import Exam, Items
 from learnability.sequences.scoring import activations
+from learnability.sequences.stimuli import Items, Stimuli
 
 SHOWN_SEED = 1
 MAX_STATES, MAX_VALUES = 100_000, 10_000_000
@@ -22,9 +22,9 @@ class HiddenStates:
     points: list[pd.DataFrame] = field(default_factory=list)
     separation: list[dict[str, Any]] = field(default_factory=list)
 
-    def add(self, network: Network, exam: Exam, condition: str, seed: int) -> None:
-        name, test = next(iter(exam.items.items()))
-        sets = {"trained": exam.trained_items.get(test.test.position, test), "test": test}
+    def add(self, network: Network, stimuli: Stimuli, condition: str, seed: int) -> None:
+        name, test = next(iter(stimuli.items.items()))
+        sets = {"trained": stimuli.trained_items.get(test.test.position, test), "test": test}
         views = {kind: hidden_states(network, items, seed) for kind, items in sets.items()}
         (known, known_states), (tested, states) = views.values()
         labels = {"condition": condition, "seed": seed, "test": name}
@@ -51,9 +51,9 @@ def hidden_states(
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """One state for each presentation of a grammatical string's scored word, and its labels."""
     most, count, parts = min(MAX_STATES, MAX_VALUES // network.hidden), 0, []
-    for piece, hidden, _ in activations(network, items, seed):
-        good = items.grammatical[piece.items]
-        parts.append((piece.items[good], piece.words[piece.scored][good], hidden[good]))
+    for part, hidden, _ in activations(network, items, seed):
+        good = items.grammatical[part.items]
+        parts.append((part.items[good], part.words[part.scored][good], hidden[good]))
         count += good.sum()
         if count >= most:
             break

@@ -11,13 +11,13 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.engine.storage.tidy import TableWriter
 from learnability.notes import join_notes
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.conditions import Condition
-from learnability.sequences.presentation import Items
-from learnability.sequences.roster import Learners
 from learnability.sequences.scoring import Answers, choices
+from learnability.sequences.stimuli import Items
 from learnability.sequences.summaries import SCORES
 from learnability.sequences.test_sets import MAX_PAIRS
-from learnability.sequences.testing import answers, with_exams
+from learnability.sequences.testing import answers, with_stimuli
 
 LABELS = ["learner", "condition", "seed", "test"]
 _WORD = ["string", "grammatical", "position", "word"]
@@ -37,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 def write_answers(
-    files: Files, learners: list[Learners], conditions: list[Condition], note: str
+    files: Files, learners: list[LearnerCohort], conditions: list[Condition], note: str
 ) -> None:
     rows, too_many = [], set()
     with ExitStack() as stack:
@@ -45,18 +45,18 @@ def write_answers(
             stack.enter_context(TableWriter(stack.enter_context(files.create(name)), columns))
             for name, columns in _COLUMNS.items()
         )
-        for cohort, exam in with_exams(learners, conditions):
+        for cohort, stimuli in with_stimuli(learners, conditions):
             for simulation in cohort.simulations:
                 run = {
                     "learner": cohort.learner,
                     "condition": cohort.condition,
                     "seed": simulation.number,
                 }
-                by_test, found_chunks = answers(files, cohort, exam, simulation)
+                by_test, found_chunks = answers(files, cohort, stimuli, simulation)
                 weights = np.array([*found_chunks.values()])
                 chunks.add(run | {"chunk": np.array([*found_chunks], object), "weight": weights})
                 for test, found in by_test.items():
-                    items, labels = exam.items[test], run | {"test": test}
+                    items, labels = stimuli.items[test], run | {"test": test}
                     familiarity.add(
                         labels | {"string": items.texts, "familiarity": found.familiarity}
                     )
@@ -78,9 +78,9 @@ def write_answers(
         )
 
 
-def score_row(cohort: Learners, items: Items, found: Answers, note: str) -> dict[str, Any]:
+def score_row(cohort: LearnerCohort, items: Items, found: Answers, note: str) -> dict[str, Any]:
     test, predicts = items.test, not np.isnan(found.percentages["luce"])
-    if predicts and items.exam.pause and not (test.position or cohort.hears_pause):
+    if predicts and items.stimuli.pause and not (test.position or cohort.hears_pause):
         note = join_notes(f"'{cohort.learner}' is not scored on the pause, as a network is.", note)
     all_tied = bool(test.ungrammatical.strings and np.ptp(found.familiarity) == 0)
     own, percent = test.score, found.percentages[test.score]
@@ -93,7 +93,7 @@ def score_row(cohort: Learners, items: Items, found: Answers, note: str) -> dict
     )
 
 
-def exposure(cohort: Learners) -> str:
+def exposure(cohort: LearnerCohort) -> str:
     """Says so if a learner did not hear what the others did."""
     epochs = cohort.epochs_until(0)
     unit = "epoch" if epochs == 1 else "epochs"

@@ -9,10 +9,9 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.engine.storage.tidy import TableWriter
 from learnability.learners.contract import Network
+from learnability.sequences.cohorts import SRN, LearnerCohort
 from learnability.sequences.conditions import Condition
 from learnability.sequences.hidden import HiddenStates
-from learnability.sequences.presentation import Exam, Items
-from learnability.sequences.roster import SRN, Learners
 from learnability.sequences.scoring import (
     Measures,
     hear_stream,
@@ -20,11 +19,12 @@ from learnability.sequences.scoring import (
     take_test,
     trained_percentages,
 )
-from learnability.sequences.testing import trained, with_exams
+from learnability.sequences.stimuli import Items, Stimuli
+from learnability.sequences.testing import trained, with_stimuli
 
 
 def write_scores(
-    files: Files, networks: list[Learners], conditions: list[Condition], note: str
+    files: Files, networks: list[LearnerCohort], conditions: list[Condition], note: str
 ) -> None:
     """One network is in memory at a time, and its rows are written as they come."""
     hidden = HiddenStates()
@@ -39,28 +39,28 @@ def write_scores(
         TableWriter(last_scores_file) as last_scores,
         TableWriter(every_scores_file) as every_scores,
     ):
-        for cohort, exam in with_exams(networks, conditions):
+        for cohort, stimuli in with_stimuli(networks, conditions):
             for simulation in cohort.simulations:
-                network = trained(cohort, exam, simulation.number, files.result(simulation))
+                network = trained(cohort, stimuli, simulation.number, files.result(simulation))
                 assert isinstance(network, Network)
                 labels = {"condition": cohort.condition, "seed": simulation.number}
                 snapshots = network.snapshots() | {cohort.epochs_until(0): network}
                 for test, epoch, by_item, scores in score_sittings(
-                    snapshots, cohort, exam, simulation.number
+                    snapshots, cohort, stimuli, simulation.number
                 ):
-                    own = exam.tests[test].score
+                    own = stimuli.tests[test].score
                     named = labels | {"test": test}
                     row = named | {"percent": np.array([scores[own]]), "score": own, "epoch": epoch}
                     row |= {name: value for name, value in scores.items() if name != "trained"}
                     row |= {"source": "simulated", "note": note, "trained": scores["trained"]}
-                    row["trained_score"] = exam.tests[test].trained_score
-                    is_last = epoch == cohort.epochs_until(exam.tests[test].after)
+                    row["trained_score"] = stimuli.tests[test].trained_score
+                    is_last = epoch == cohort.epochs_until(stimuli.tests[test].after)
                     for table in (every_scores, last_scores) if is_last else (every_scores,):
                         table.add(row)
-                    for columns in item_columns(exam.items[test], by_item):
+                    for columns in item_columns(stimuli.items[test], by_item):
                         for table in (every, last) if is_last else (every,):
                             table.add(named | {"epoch": epoch} | columns)
-                hidden.add(network, exam.sittings[0], cohort.condition, simulation.number)
+                hidden.add(network, stimuli.by_phase[0], cohort.condition, simulation.number)
                 del network, snapshots
 
     files.write_table("hidden_states.csv", pd.concat(hidden.points))
@@ -68,23 +68,25 @@ def write_scores(
 
 
 def score_sittings(
-    snapshots: dict[int, Network], cohort: Learners, exam: Exam, seed: int
+    snapshots: dict[int, Network], cohort: LearnerCohort, stimuli: Stimuli, seed: int
 ) -> Iterator[tuple[str, int, Measures, dict[str, float]]]:
     """A test set is given to each snapshot up to the end of the phase that it follows."""
-    for phase, sitting in exam.sittings.items():
+    for phase, of_phase in stimuli.by_phase.items():
         until = cohort.epochs_until(phase)
         yield from score_snapshots(
-            {e: n for e, n in snapshots.items() if e <= until}, sitting, seed
+            {e: n for e, n in snapshots.items() if e <= until}, of_phase, seed
         )
 
 
 def score_snapshots(
-    snapshots: dict[int, Network], exam: Exam, seed: int
+    snapshots: dict[int, Network], stimuli: Stimuli, seed: int
 ) -> Iterator[tuple[str, int, Measures, dict[str, float]]]:
     """For each test set and epoch, the measures by item and the percentages."""
-    starts = exam.starting_points(seed)
-    learned = {e: trained_percentages(n, SRN, exam, seed, True, []) for e, n in snapshots.items()}
-    for test, items in exam.items.items():
+    starts = stimuli.starting_points(seed)
+    learned = {
+        e: trained_percentages(n, SRN, stimuli, seed, True, []) for e, n in snapshots.items()
+    }
+    for test, items in stimuli.items.items():
         for epoch, network in snapshots.items():
             by_item = hear_stream(network, items, seed)
             compared = None

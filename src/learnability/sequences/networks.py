@@ -8,7 +8,7 @@ from learnability.errors import InputError, suggest
 from learnability.inputs.config import Keys
 from learnability.learners.srn.learner import SRN, snapshot_epochs
 from learnability.sequences.conditions import Condition
-from learnability.sequences.presentation import Exam
+from learnability.sequences.stimuli import Stimuli
 
 MAX_WEIGHTS = 20_000_000
 MAX_KEPT_WEIGHTS = 400_000_000
@@ -61,7 +61,7 @@ def recipe(condition: Condition) -> Recipe:
     inputs = {
         "words": words,
         "codes": [lexicon.codes[row] for row in rows] if lexicon.codes else None,
-        **Exam.of(condition, False).heard(words),
+        **Stimuli.of(condition, False).heard(words),
     }
     return Recipe(
         "network",

@@ -15,13 +15,13 @@ from learnability.learners.contract import Learner, Network, answers_by_units
 from learnability.learners.faults import blaming, checked_probabilities
 from learnability.learners.heard import StartingPoint
 from learnability.learners.readout import read_out
-from learnability.sequences.presentation import Exam, Items, Piece
+from learnability.sequences.stimuli import Items, Stimuli, StreamPart
 from learnability.sequences.training import ask_familiarity
 
 MEASURES = ("exact", "wrong_word", "no_word", "two_choice", "luce")
 PERCENTAGES = (*MEASURES, "discrimination", "trained")
 """`trained` is the score on the training strings, at the same position."""
-PIECE_VALUES = 1_000_000
+PART_VALUES = 1_000_000
 """About how many activations are in memory at once, however long the test is."""
 ASKED_TWICE = 50
 TIE = 1e-12
@@ -98,14 +98,14 @@ def word_probabilities(
 def trained_percentages(
     learner: Learner,
     model: str,
-    exam: Exam,
+    stimuli: Stimuli,
     seed: int,
     with_pause: bool,
     starts: list[StartingPoint],
 ) -> dict[str, float]:
     """For each test set, the score on the training strings. A low one explains a low test score."""
     found = {}
-    for position, items in exam.trained_items.items():
+    for position, items in stimuli.trained_items.items():
         if answers_by_units(learner):
             found[position] = percentages(items, hear_stream(learner, items, seed), None)
         else:
@@ -113,7 +113,7 @@ def trained_percentages(
             found[position] = percentages(items, over_starts(learner, model, starts, ask), None)
     return {
         name: found[test.position][test.trained_score] if test.position in found else np.nan
-        for name, test in exam.tests.items()
+        for name, test in stimuli.tests.items()
     }
 
 
@@ -127,12 +127,12 @@ def tied(values: np.ndarray) -> np.ndarray:
 def hear_stream(network: Network, items: Items, seed: int) -> Measures:
     """Each item's mean of each measure, when the test set is heard as one stream."""
     totals = {name: np.zeros(len(items)) for name in MEASURES}
-    for piece, _, outputs in activations(network, items, seed):
-        targets, alternatives = items.word[piece.items], items.alternatives(piece.items)
+    for part, _, outputs in activations(network, items, seed):
+        targets, alternatives = items.word[part.items], items.alternatives(part.items)
         for name, values in score_outputs(
-            outputs, items.exam.code_matrix, targets, alternatives
+            outputs, items.stimuli.code_matrix, targets, alternatives
         ).items():
-            np.add.at(totals[name], piece.items, values.astype(float))
+            np.add.at(totals[name], part.items, values.astype(float))
     for total in totals.values():
         total /= items.repeats[items.string]
     return totals
@@ -140,12 +140,12 @@ def hear_stream(network: Network, items: Items, seed: int) -> Measures:
 
 def activations(
     network: Network, items: Items, seed: int
-) -> Iterator[tuple[Piece, np.ndarray, np.ndarray]]:
+) -> Iterator[tuple[StreamPart, np.ndarray, np.ndarray]]:
     """The hidden and output units at each scored place in the test's stream."""
     listen = network.listener(settled=False)
-    for piece in items.pieces(items.order(seed), _piece_words(network, items)):
-        hidden, outputs = listen(piece.words, piece.starts & items.exam.reset_context)
-        yield piece, hidden[piece.scored], outputs[piece.scored]
+    for part in items.parts(items.order(seed), _part_words(network, items)):
+        hidden, outputs = listen(part.words, part.starts & items.stimuli.reset_context)
+        yield part, hidden[part.scored], outputs[part.scored]
 
 
 def compare_strings(network: Network, items: Items) -> np.ndarray:
@@ -158,9 +158,9 @@ def compare_strings(network: Network, items: Items) -> np.ndarray:
 
 def _settled_luce(network: Network, items: Items) -> np.ndarray:
     listen, luce = network.listener(settled=True), np.empty(len(items))
-    for piece in items.pieces(np.arange(len(items.strings)), _piece_words(network, items)):
-        outputs = listen(piece.words, piece.starts)[1][piece.scored]
-        luce[piece.items] = read_out(outputs, items.exam.code_matrix).luce(items.word[piece.items])
+    for part in items.parts(np.arange(len(items.strings)), _part_words(network, items)):
+        outputs = listen(part.words, part.starts)[1][part.scored]
+        luce[part.items] = read_out(outputs, items.stimuli.code_matrix).luce(items.word[part.items])
     return luce
 
 
@@ -217,7 +217,7 @@ def _familiarity(learner: Learner, model: str, items: Items) -> np.ndarray:
     """Some strings are asked again in reverse, which catches a learner that a test changes."""
 
     def ask(string: str) -> float:
-        words = [word for word in string.split() if word != items.exam.pause]
+        words = [word for word in string.split() if word != items.stimuli.pause]
         return ask_familiarity(learner, model, words)
 
     found = {string: ask(string) for string in sorted(items.strings)}
@@ -228,9 +228,12 @@ def _familiarity(learner: Learner, model: str, items: Items) -> np.ndarray:
 
 def _predictions(learner: Learner, model: str, items: Items, with_pause: bool) -> Measures:
     """The measures that probabilities allow. They are NaN where the learner predicts nothing."""
-    exam, found = items.exam, {name: np.full(len(items), np.nan) for name in ("two_choice", "luce")}
-    unknown = exam.pause if not with_pause else None
-    places = {word: place for word, place in exam.places.items() if word != unknown}
+    stimuli, found = (
+        items.stimuli,
+        {name: np.full(len(items), np.nan) for name in ("two_choice", "luce")},
+    )
+    unknown = stimuli.pause if not with_pause else None
+    places = {word: place for word, place in stimuli.places.items() if word != unknown}
 
     def ask(item: int) -> np.ndarray | None:
         words = items.strings[items.string[item]].split()[: items.position[item] - 1]
@@ -240,19 +243,19 @@ def _predictions(learner: Learner, model: str, items: Items, with_pause: bool) -
             chances = learner.next_word(words)
         if chances is None:
             return None
-        return checked_probabilities(model, call, chances, places, len(exam.places))
+        return checked_probabilities(model, call, chances, places, len(stimuli.places))
 
-    asked = np.flatnonzero(items.word != exam.places.get(unknown or "", -1))
+    asked = np.flatnonzero(items.word != stimuli.places.get(unknown or "", -1))
     first = ask(asked[0]) if len(asked) else None
     if first is None:
         return found
-    size = max(1, PIECE_VALUES // len(exam.places))
+    size = max(1, PART_VALUES // len(stimuli.places))
     for part in np.split(asked, range(size, len(asked), size)):
         rows = [ask(item) for item in part]
         if any(row is None for row in rows):
             raise LearnerError(f"the learner {model} gave None from next_word() only sometimes.")
         alternatives = items.alternatives(part)
-        alternatives[:, exam.places.get(unknown or "", [])] = False
+        alternatives[:, stimuli.places.get(unknown or "", [])] = False
         measures = score_outputs(np.array(rows), None, items.word[part], alternatives)
         for name, values in found.items():
             values[part] = measures[name]
@@ -275,6 +278,6 @@ def _percent(values: np.ndarray, counts: np.ndarray) -> float:
     return 100 * float((values * counts)[known].cumsum()[-1]) / int(counts[known].sum())
 
 
-def _piece_words(network: Network, items: Items) -> int:
-    lexicon = items.exam.lexicon
-    return max(1, PIECE_VALUES // max(network.hidden, len(lexicon.words), lexicon.width))
+def _part_words(network: Network, items: Items) -> int:
+    lexicon = items.stimuli.lexicon
+    return max(1, PART_VALUES // max(network.hidden, len(lexicon.words), lexicon.width))

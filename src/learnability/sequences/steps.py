@@ -8,9 +8,9 @@ from typing import Any
 from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
 from learnability.sequences import costs
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.conditions import Condition
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.roster import Learners
 from learnability.sequences.study import SequenceStudy
 
 OVERVIEW = Figure("overview", "The main simulated result, beside any published one.")
@@ -52,7 +52,7 @@ def describe_language(files: Files, name: str, conditions: list[Condition], seed
     cost=costs.of_testing,
 )
 def test_learners(
-    files: Files, learners: list[Learners], conditions: list[Condition], note: str
+    files: Files, learners: list[LearnerCohort], conditions: list[Condition], note: str
 ) -> None:
     """Give every trained learner the same tests, each string from the same state."""
     from learnability.sequences.learner_tables import write_answers
@@ -69,8 +69,8 @@ def test_learners(
 def test_controls(
     files: Files,
     name: str,
-    learners: list[Learners],
-    scrambled: list[Learners],
+    learners: list[LearnerCohort],
+    scrambled: list[LearnerCohort],
     conditions: list[Condition],
     note: str,
 ) -> None:
@@ -125,7 +125,7 @@ def draw_learners(files: Files, factor: str) -> None:
     cost=costs.of_scoring,
 )
 def score_networks(
-    files: Files, networks: list[Learners], conditions: list[Condition], note: str
+    files: Files, networks: list[LearnerCohort], conditions: list[Condition], note: str
 ) -> None:
     """Test each network's snapshots with frozen weights, and look at its hidden layer."""
     from learnability.sequences.network_tables import write_scores

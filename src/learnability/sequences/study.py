@@ -7,9 +7,9 @@ from typing import Any, Self
 from learnability.engine.study import Study, shortened
 from learnability.inputs.config import Document, Keys
 from learnability.learners import catalogue
+from learnability.sequences.cohorts import SRN, LearnerCohort, plan_cohorts
 from learnability.sequences.conditions import Condition, resolve_conditions
 from learnability.sequences.published import PublishedMean, read_published
-from learnability.sequences.roster import SRN, Learners, enrol
 from learnability.sequences.settings import SequenceSettings
 
 MAX_SCRAMBLED = 1_000_000
@@ -20,8 +20,8 @@ MAX_SCRAMBLED = 1_000_000
 class SequenceStudy(Study):
     settings: SequenceSettings
     conditions: list[Condition]
-    learners: list[Learners]
-    scrambled: list[Learners]
+    learners: list[LearnerCohort]
+    scrambled: list[LearnerCohort]
     """The same learners, as controls that hear the words in a random order."""
     has_controls: bool
     sources: dict[str, str]
@@ -29,11 +29,11 @@ class SequenceStudy(Study):
     published: list[PublishedMean]
 
     @property
-    def cohorts(self) -> list[Learners]:
+    def cohorts(self) -> list[LearnerCohort]:
         return self.learners + self.scrambled
 
     @property
-    def networks(self) -> list[Learners]:
+    def networks(self) -> list[LearnerCohort]:
         """The learner named `srn`, in each condition. Empty if the study has none."""
         return [cohort for cohort in self.learners if cohort.learner == SRN]
 
@@ -84,7 +84,7 @@ def resolve_sequences(
 ) -> dict[str, Any]:
     """The attributes of a `SequenceStudy` that follow from its settings."""
     written_out = resolve_conditions(settings, document, at)
-    conditions, learners = enrol(settings, written_out, folder, document, at)
+    conditions, learners = plan_cohorts(settings, written_out, folder, document, at)
     epochs = min(condition.epochs for condition in conditions)
     controlled, pauses = settings.controls, {c.name: c.settings.pause for c in conditions}
     if controlled is None:
@@ -105,7 +105,7 @@ def resolve_sequences(
     }
 
 
-def _scrambled(cohort: Learners, folder: str, pause: str | None) -> Learners:
+def _scrambled(cohort: LearnerCohort, folder: str, pause: str | None) -> LearnerCohort:
     inputs = cohort.recipe.inputs | {"scrambled": True}
     if cohort.hears_pause:  # which the SRN's inputs do not otherwise name
         inputs["pause"] = pause

@@ -15,9 +15,8 @@ from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Learner, Network, has
 from learnability.learners.faults import blaming, checked_number
 from learnability.learners.heard import StartingPoint
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.conditions import Condition
-from learnability.sequences.presentation import Exam
-from learnability.sequences.roster import Learners
 from learnability.sequences.scoring import (
     PERCENTAGES,
     Answers,
@@ -25,22 +24,27 @@ from learnability.sequences.scoring import (
     trained_percentages,
     word_probabilities,
 )
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.training import create, restore
 
 MOST_CHUNKS = 100
 Chunks = dict[str, float]
 
 
-def with_exams(
-    cohorts: list[Learners], conditions: list[Condition]
-) -> Iterator[tuple[Learners, Exam]]:
+def with_stimuli(
+    cohorts: list[LearnerCohort], conditions: list[Condition]
+) -> Iterator[tuple[LearnerCohort, Stimuli]]:
     by_name = {condition.name: condition for condition in conditions}
     for cohort in cohorts:
-        yield cohort, Exam.of(by_name[cohort.condition], cohort.reset_at_test)
+        yield cohort, Stimuli.of(by_name[cohort.condition], cohort.reset_at_test)
 
 
 def answers(
-    files: Files, cohort: Learners, exam: Exam, simulation: Simulation, words: bool = True
+    files: Files,
+    cohort: LearnerCohort,
+    stimuli: Stimuli,
+    simulation: Simulation,
+    words: bool = True,
 ) -> tuple[dict[str, Answers], Chunks]:
     """By test set; and its chunks in the end. `words` asks for each word's probability too.
 
@@ -50,23 +54,23 @@ def answers(
     found: dict[str, Answers] = {}
     if "exam" in inputs:
         names, weights = (arrays[f"chunks/{name}"].tolist() for name in ("strings", "weights"))
-        return stored_answers(arrays, exam), dict(zip(names, weights, strict=True))
+        return stored_answers(arrays, stimuli), dict(zip(names, weights, strict=True))
     with naming(simulation.name):
-        for phase, sitting in exam.sittings.items():
-            learner = trained(cohort, exam, simulation.number, kept_after(arrays, phase))
+        for phase, of_phase in stimuli.by_phase.items():
+            learner = trained(cohort, stimuli, simulation.number, kept_after(arrays, phase))
             found |= answer(
-                learner, cohort.model, sitting, simulation.number, cohort.hears_pause, words
+                learner, cohort.model, of_phase, simulation.number, cohort.hears_pause, words
             )
             if not phase:
                 chunks = _chunks(learner, cohort.model)
-    return {name: found[name] for name in exam.tests}, chunks
+    return {name: found[name] for name in stimuli.tests}, chunks
 
 
 def kept_after(arrays: Arrays, phase: int) -> Arrays:
     return group(arrays, f"after/{phase}") if phase else arrays
 
 
-def untrained(cohort: Learners, exam: Exam, seed: int) -> Learner:
+def untrained(cohort: LearnerCohort, stimuli: Stimuli, seed: int) -> Learner:
     if catalogue.version(cohort.model) != cohort.recipe.version:
         raise InputError(
             f"the learner {cohort.model} was edited after this run began. "
@@ -75,24 +79,30 @@ def untrained(cohort: Learners, exam: Exam, seed: int) -> Learner:
     inputs = cohort.recipe.inputs
     if issubclass(catalogue.load(cohort.model), Network):
         # Its weights hold nothing of the coded words that it never heard, so it can take them now.
-        inputs = {"words": exam.lexicon.words, "codes": exam.lexicon.codes, "pause": exam.pause}
+        inputs = {
+            "words": stimuli.lexicon.words,
+            "codes": stimuli.lexicon.codes,
+            "pause": stimuli.pause,
+        }
     given = {name: inputs[name] for name in ("codes", "pause") if name in inputs}
     return create(cohort.model, inputs["words"], seed, cohort.options | given)
 
 
-def trained(cohort: Learners, exam: Exam, seed: int, arrays: Arrays) -> Learner:
-    learner = untrained(cohort, exam, seed)
+def trained(cohort: LearnerCohort, stimuli: Stimuli, seed: int, arrays: Arrays) -> Learner:
+    learner = untrained(cohort, stimuli, seed)
     restore(learner, cohort.model, arrays)
     return learner
 
 
 def answer(
-    learner: Learner, model: str, exam: Exam, seed: int, with_pause: bool, words: bool = False
+    learner: Learner, model: str, stimuli: Stimuli, seed: int, with_pause: bool, words: bool = False
 ) -> dict[str, Answers]:
     """One sitting. `seed` is that of the order in which the learner heard the strings."""
-    starts = exam.starting_points(seed) if has(type(learner), "settle") else [StartingPoint([], 1)]
-    learned, found = trained_percentages(learner, model, exam, seed, with_pause, starts), {}
-    for name, items in exam.items.items():
+    starts = (
+        stimuli.starting_points(seed) if has(type(learner), "settle") else [StartingPoint([], 1)]
+    )
+    learned, found = trained_percentages(learner, model, stimuli, seed, with_pause, starts), {}
+    for name, items in stimuli.items.items():
         found[name] = take_test(learner, model, items, seed, with_pause, starts)
         found[name].percentages["trained"] = learned[name]
         if words:
@@ -105,11 +115,11 @@ def answer_now(
     learner: Learner, model: str, inputs: dict[str, Any], seed: int, phase: int
 ) -> Arrays:
     """What `answers` reads back, for the tests that follow this phase."""
-    sitting, with_pause = (
-        Exam.from_json(inputs["exam"]).sittings.get(phase),
+    of_phase, with_pause = (
+        Stimuli.from_json(inputs["exam"]).by_phase.get(phase),
         bool(inputs.get("pause")),
     )
-    found = answer(learner, model, sitting, seed, with_pause, words=True) if sitting else {}
+    found = answer(learner, model, of_phase, seed, with_pause, words=True) if of_phase else {}
     chunks = _chunks(learner, model)
     listed = {"strings": np.array(list(chunks), str), "weights": np.array([*chunks.values()])}
     return as_arrays(found) | in_group("chunks", listed)
@@ -123,14 +133,14 @@ def as_arrays(found: dict[str, Answers]) -> Arrays:
     return arrays
 
 
-def stored_answers(arrays: Arrays, exam: Exam) -> dict[str, Answers]:
+def stored_answers(arrays: Arrays, stimuli: Stimuli) -> dict[str, Answers]:
     found = {}
-    for phase, sitting in exam.sittings.items():
-        for index, name in enumerate(sorted(sitting.tests)):
+    for phase, of_phase in stimuli.by_phase.items():
+        for index, name in enumerate(sorted(of_phase.tests)):
             own = group(kept_after(arrays, phase), f"tests/{index}")
             percentages = dict(zip(PERCENTAGES, own["percentages"], strict=True))
             found[name] = Answers(own["familiarity"], percentages, own["probabilities"])
-    return {name: found[name] for name in exam.tests}
+    return {name: found[name] for name in stimuli.tests}
 
 
 def _chunks(learner: Learner, model: str) -> Chunks:

@@ -62,7 +62,7 @@ def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
 class LearnerTraining:
     """The settings are `model`, its `options`, and the `order` of the strings.
 
-    The inputs are the `words`, what `Exam.heard` gives, and any `codes` and `pause` that the model
+    The inputs are `words`, what `Stimuli.heard` gives, and any `codes` and `pause` that the model
     takes. A model that cannot save its state also gets its `exam`, and keeps its answers instead.
     """
 

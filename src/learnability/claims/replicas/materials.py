@@ -6,7 +6,7 @@ from typing import Any
 from learnability.inputs.names import natural_order
 from learnability.learners.streams import Stream, permutation, stream
 from learnability.sequences.lexicon import localist
-from learnability.sequences.presentation import Exam
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.strings import StringSet
 from learnability.sequences.test_sets import TestSet
 
@@ -25,20 +25,20 @@ class Materials:
             drawn = (pool["words"][place] for place in permutation(bits, len(pool["words"])))
             self.renamed |= dict(zip(pool["replaced"], drawn, strict=False))
 
-    def exam(self, exam: Exam, own_lexicon: bool) -> Exam:
+    def stimuli(self, stimuli: Stimuli, own_lexicon: bool) -> Stimuli:
         """With this replica's words and order, and a new lexicon unless the study gave one."""
-        tests = {name: self._test(test) for name, test in exam.tests.items()}
-        lexicon = exam.lexicon
+        tests = {name: self._test(test) for name, test in stimuli.tests.items()}
+        lexicon = stimuli.lexicon
         if not own_lexicon:
             lexicon = localist({self.renamed.get(word, word) for word in lexicon.words})
-        training = self._renamed(exam.training)
-        earlier = [replace(each, strings=self._renamed(each.strings)) for each in exam.earlier]
-        exam = replace(exam, lexicon=lexicon, training=training, earlier=earlier, tests=tests)
-        return replace(exam, shuffle=self.seed)
+        training = self._renamed(stimuli.training)
+        earlier = [replace(each, strings=self._renamed(each.strings)) for each in stimuli.earlier]
+        stimuli = replace(stimuli, lexicon=lexicon, training=training, earlier=earlier, tests=tests)
+        return replace(stimuli, shuffle=self.seed)
 
-    def drawn(self, exam: Exam) -> dict[str, dict[str, str]]:
+    def drawn(self, stimuli: Stimuli) -> dict[str, dict[str, str]]:
         """The words of each drawn slot, and of each test set that draws some, for the tables."""
-        heard = exam.training.words().union(*(each.strings.words() for each in exam.earlier))
+        heard = stimuli.training.words().union(*(each.strings.words() for each in stimuli.earlier))
         slots = {
             slot: " ".join(w for w in map(self.renamed.__getitem__, fillers) if w in heard)
             for pool in self.pools
@@ -46,7 +46,7 @@ class Materials:
         }
         tests = {
             name: " ".join(_words_at(test.grammatical, test.item_choice.position))
-            for name, test in exam.tests.items()
+            for name, test in stimuli.tests.items()
             if test.item_choice
         }
         return {"slots": slots, "tests": tests}

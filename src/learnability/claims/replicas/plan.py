@@ -18,7 +18,7 @@ from learnability.sequences import costs
 from learnability.sequences.conditions import Condition
 from learnability.sequences.settings import Words
 from learnability.sequences.strings import split_words
-from learnability.sequences.testing import with_exams
+from learnability.sequences.testing import with_stimuli
 
 VERSION = "1"
 """Change it only when a replica's draws or scores change."""
@@ -83,19 +83,21 @@ def version(runs: list[dict[str, Any]]) -> str:
 
 
 def _recipe(study: Any, pools: list[dict[str, Any]]) -> Recipe:
-    runs, exams = [], []
-    for cohort, exam in with_exams(study.learners, study.conditions):
-        own = zip(exam.earlier, cohort.recipe.inputs.get("earlier", []), strict=True)
-        exam = replace(exam, earlier=[replace(phase, epochs=its["epochs"]) for phase, its in own])
-        if (described := exam.as_json()) not in exams:
-            exams.append(described)
+    runs, all_stimuli = [], []
+    for cohort, stimuli in with_stimuli(study.learners, study.conditions):
+        own = zip(stimuli.earlier, cohort.recipe.inputs.get("earlier", []), strict=True)
+        stimuli = replace(
+            stimuli, earlier=[replace(phase, epochs=its["epochs"]) for phase, its in own]
+        )
+        if (described := stimuli.as_json()) not in all_stimuli:
+            all_stimuli.append(described)
         condition = next(each for each in study.conditions if each.name == cohort.condition)
         runs.append(
             {name: getattr(cohort, name) for name in ("learner", "condition", "model", "options")}
-            | {"epochs": cohort.recipe.length, "exam": exams.index(described)}
+            | {"epochs": cohort.recipe.length, "exam": all_stimuli.index(described)}
             | {"own_lexicon": bool(condition.settings.lexicon)}
         )
-        if exam.averages_starts(catalogue.load(cohort.model)):
+        if stimuli.averages_starts(catalogue.load(cohort.model)):
             runs[-1]["starts"] = "averaged"  # so that scores from one starting point are not reused
     return Recipe(
         "replica",
@@ -103,7 +105,7 @@ def _recipe(study: Any, pools: list[dict[str, Any]]) -> Recipe:
         version(runs),
         1,
         {"seeds": study.settings.seeds, "runs": runs},
-        {"exams": exams, "pools": pools},
+        {"exams": all_stimuli, "pools": pools},
     )
 
 

@@ -7,8 +7,8 @@ from learnability.claims.replicas.plan import Replicas
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import Cost
 from learnability.engine.steps import Figure, step
+from learnability.sequences.cohorts import SRN
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.roster import SRN
 
 _REPLICATED = {"when": lambda study: getattr(study, "replicas", None), "target": "replicas"}
 _JUDGED = ("claims", "matches", "calibration")

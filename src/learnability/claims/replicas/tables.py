@@ -9,8 +9,8 @@ from scipy import special
 from learnability.claims.replicas.materials import SEED_BLOCK
 from learnability.claims.replicas.plan import Replicas
 from learnability.engine.files import Files
+from learnability.sequences.cohorts import SRN
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.roster import SRN
 from learnability.stats.intervals import share_columns
 
 CELL = ["learner", "test", "condition"]

@@ -15,9 +15,9 @@ from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
-from learnability.sequences.presentation import Exam
-from learnability.sequences.roster import learner_inputs
+from learnability.sequences.cohorts import learner_inputs
 from learnability.sequences.scoring import PERCENTAGES
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.strings import Phase
 from learnability.sequences.testing import answer, as_arrays, stored_answers
 from learnability.sequences.training import LearnerTraining
@@ -34,15 +34,17 @@ class ReplicaTraining:
         self.version = version(self.runs)
         self.source_hash = digest([catalogue.source_hash(run["model"]) for run in self.runs])
         self.attributes = {"replica": number, "seed": self.materials.seed}
-        exams = [*map(Exam.from_json, self.inputs["exams"])]
-        self.exams = [self.materials.exam(exams[r["exam"]], r["own_lexicon"]) for r in self.runs]
+        all_stimuli = [*map(Stimuli.from_json, self.inputs["exams"])]
+        self.all_stimuli = [
+            self.materials.stimuli(all_stimuli[r["exam"]], r["own_lexicon"]) for r in self.runs
+        ]
         lengths = [
-            _words(exam, run["epochs"])
-            for run, exam in zip(self.runs, self.exams, strict=True)
+            _words(stimuli, run["epochs"])
+            for run, stimuli in zip(self.runs, self.all_stimuli, strict=True)
             for _ in range(self.seeds)
         ]
         self.starts = [0, *accumulate(lengths)]
-        self.total, self.tests = self.starts[-1], sorted(exams[0].tests)
+        self.total, self.tests = self.starts[-1], sorted(all_stimuli[0].tests)
         self.percentages: list[np.ndarray] = []
         self.current: _Run | None = None
 
@@ -52,7 +54,7 @@ class ReplicaTraining:
             until = min(stop - first, procedure.total) if procedure.resumable else procedure.total
             start = first + procedure.advance(start - first, until)
             if start == first + procedure.total:
-                found = stored_answers(procedure.kept(0) | procedure.after, procedure.exam)
+                found = stored_answers(procedure.kept(0) | procedure.after, procedure.stimuli)
                 rows = [[found[test].percentages[s] for s in PERCENTAGES] for test in self.tests]
                 self.percentages.append(np.array(rows))
                 self.current = None
@@ -73,38 +75,42 @@ class ReplicaTraining:
             "percentages": np.array(self.percentages).reshape(shape),
             "tests": np.array(self.tests),
             "scores": np.array(PERCENTAGES),
-            "drawn": np.array(json.dumps([*map(self.materials.drawn, self.exams)], sort_keys=True)),
+            "drawn": np.array(
+                json.dumps([*map(self.materials.drawn, self.all_stimuli)], sort_keys=True)
+            ),
             "inputs": np.array(json.dumps(self.inputs).encode()),
         }
 
     def _learner(self) -> "_Run":
         if self.current is None:
             index, seed = divmod(len(self.percentages), self.seeds)
-            run, exam = self.runs[index], self.exams[index]
+            run, stimuli = self.runs[index], self.all_stimuli[index]
             settings = {
                 "model": run["model"],
                 "options": run["options"],
-                "order": exam.training_order,
+                "order": stimuli.training_order,
             }
-            inputs = learner_inputs(catalogue.load(run["model"]), exam)
+            inputs = learner_inputs(catalogue.load(run["model"]), stimuli)
             recipe = Recipe("learner", "", "", run["epochs"], settings, inputs)
             self.current = _Run(recipe, self.materials.seed + seed + 1, self.materials.seed)
-            self.current.exam = exam
+            self.current.stimuli = stimuli
         return self.current
 
 
 class _Run(LearnerTraining):
     """One learner of a replica. It takes its tests as each phase ends."""
 
-    exam: Exam
+    stimuli: Stimuli
 
     def kept(self, phase: int) -> Arrays:
-        sitting, with_pause = self.exam.sittings.get(phase), bool(self.inputs.get("pause"))
-        if sitting is None:
+        of_phase, with_pause = self.stimuli.by_phase.get(phase), bool(self.inputs.get("pause"))
+        if of_phase is None:
             return {}
-        return as_arrays(answer(self.learner, self.model, sitting, self.order_seed, with_pause))
+        return as_arrays(answer(self.learner, self.model, of_phase, self.order_seed, with_pause))
 
 
-def _words(exam: Exam, epochs: int) -> int:
-    last = Phase(exam.training, exam.training_order, epochs, exam.per_sentence)
-    return sum(phase.epochs * phase.sweeps_per_epoch(exam.pause) for phase in (*exam.earlier, last))
+def _words(stimuli: Stimuli, epochs: int) -> int:
+    last = Phase(stimuli.training, stimuli.training_order, epochs, stimuli.per_sentence)
+    return sum(
+        phase.epochs * phase.sweeps_per_epoch(stimuli.pause) for phase in (*stimuli.earlier, last)
+    )

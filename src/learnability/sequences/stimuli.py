@@ -24,7 +24,7 @@ CHARACTERS_AT_ONCE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Exam:
+class Stimuli:
     """All that a condition's tests depend on, whichever learner takes them."""
 
     lexicon: Lexicon
@@ -41,18 +41,18 @@ class Exam:
     """The phases before that of `training`."""
 
     @staticmethod
-    def of(condition: Condition, reset_context: bool) -> "Exam":
+    def of(condition: Condition, reset_context: bool) -> "Stimuli":
         settings = condition.settings
         training = condition.training, settings.training.order
         regular = settings.testing.order == "training"
-        exam = Exam(
+        stimuli = Stimuli(
             condition.lexicon, settings.pause, *training, condition.tests, regular, reset_context
         )
         per_sentence = settings.training.strings_per_sentence
-        return replace(exam, per_sentence=per_sentence, earlier=condition.earlier)
+        return replace(stimuli, per_sentence=per_sentence, earlier=condition.earlier)
 
     @cached_property
-    def sittings(self) -> dict[int, "Exam"]:
+    def by_phase(self) -> dict[int, "Stimuli"]:
         """The tests that follow each phase, by its number. The last phase is numbered 0."""
         if not self.earlier:
             return {0: self}
@@ -123,12 +123,12 @@ class Exam:
         return found
 
     def as_json(self) -> dict[str, Any]:
-        """For a key. Defaults are left out, so that a later release can add to an exam."""
-        return TypeAdapter(Exam).dump_python(self, mode="json", exclude_defaults=True)
+        """For a key. Defaults are left out, so that a later release can add to them."""
+        return TypeAdapter(Stimuli).dump_python(self, mode="json", exclude_defaults=True)
 
     @staticmethod
-    def from_json(values: dict[str, Any]) -> "Exam":
-        return TypeAdapter(Exam).validate_python(values)
+    def from_json(values: dict[str, Any]) -> "Stimuli":
+        return TypeAdapter(Stimuli).validate_python(values)
 
     def numbered(self, strings: list[str]) -> list[list[int]]:
         """Each string's words by their place in the lexicon, and then any pause."""
@@ -150,7 +150,7 @@ class Exam:
         return self.heard(self.lexicon.words) | {"words": self.lexicon.words, "pause": self.pause}
 
 
-class Piece(NamedTuple):
+class StreamPart(NamedTuple):
     """Part of a stream of test strings."""
 
     words: np.ndarray
@@ -165,14 +165,14 @@ class Piece(NamedTuple):
 class Items:
     """An item is a string and a scored position in it. The arrays have an entry for each."""
 
-    def __init__(self, exam: Exam, test: TestSet) -> None:
+    def __init__(self, stimuli: Stimuli, test: TestSet) -> None:
         good, bad = test.grammatical, test.ungrammatical
-        self.exam, self.test = exam, test
+        self.stimuli, self.test = stimuli, test
         self.strings, self.good_strings = good.strings + bad.strings, len(good.strings)
         self.texts = np.array(self.strings, object)
         self.rows_at_once = max(1, CHARACTERS_AT_ONCE // (60 + max(map(len, self.strings))))
         self.repeats = np.array(good.repeats + bad.repeats)
-        self._numbered = exam.numbered(self.strings)
+        self._numbered = stimuli.numbered(self.strings)
         self._lengths = np.array([len(words) for words in self._numbered])
         self._onsets = np.cumsum(self._lengths) - self._lengths
         self._words = np.concatenate(self._numbered)
@@ -189,17 +189,19 @@ class Items:
         # A position that counts from the end has its alternatives there too.
         self._from_end = min(test.position or 0, 0)
         self._stands = np.zeros(
-            (1 if self._from_end else self._lengths.max(), len(exam.places)), bool
+            (1 if self._from_end else self._lengths.max(), len(stimuli.places)), bool
         )
-        for words in (*self._numbered, *exam.trained):
-            first = len(words) - bool(exam.pause) + self._from_end if self._from_end else 0
+        for words in (*self._numbered, *stimuli.trained):
+            first = len(words) - bool(stimuli.pause) + self._from_end if self._from_end else 0
             words = words[first : first + len(self._stands)] if first >= 0 else []
             self._stands[np.arange(len(words)), words] = True
 
     @cached_property
     def every_word(self) -> "Items":
         """The same strings, scored at every word but the first."""
-        return Items(self.exam, replace(self.test, position=None)) if self.test.position else self
+        return (
+            Items(self.stimuli, replace(self.test, position=None)) if self.test.position else self
+        )
 
     @cached_property
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
@@ -220,7 +222,7 @@ class Items:
             "string": self.texts[self.string[items]],
             "grammatical": self.grammatical[items],
             "position": self.position[items],
-            "word": np.array(self.exam.lexicon.words, object)[self.word[items]],
+            "word": np.array(self.stimuli.lexicon.words, object)[self.word[items]],
             "presentations": self.repeats[self.string[items]],
         }
 
@@ -232,14 +234,18 @@ class Items:
 
     def order(self, seed: int) -> np.ndarray:
         """The string at each place in the test's stream."""
-        if not self.exam.in_training_order:
+        if not self.stimuli.in_training_order:
             return self._shuffled
         frames = self.test.grammatical.frames + self.test.ungrammatical.frames
         strings = self._numbered, self.repeats.tolist(), frames
-        order = "shuffled" if self.exam.training_order == "no_repeats" else self.exam.training_order
+        order = (
+            "shuffled"
+            if self.stimuli.training_order == "no_repeats"
+            else self.stimuli.training_order
+        )
         return Schedule(*strings, order, False, seed).string_order(0)
 
-    def pieces(self, order: np.ndarray, size: int) -> Iterator[Piece]:
+    def parts(self, order: np.ndarray, size: int) -> Iterator[StreamPart]:
         """These strings one after another, `size` words at a time."""
         ends = np.cumsum(self._lengths[order])
         for first in range(0, ends[-1], size):
@@ -254,9 +260,9 @@ class Items:
             else:
                 scored = np.flatnonzero(index + 2 <= self._lengths[strings])
                 items = self._first_item[strings[scored]] + index[scored]
-            yield Piece(self._words[self._onsets[strings] + index], index == 0, scored, items)
+            yield StreamPart(self._words[self._onsets[strings] + index], index == 0, scored, items)
 
     @cached_property
     def _shuffled(self) -> np.ndarray:
         tokens = np.repeat(np.arange(len(self.strings), dtype=np.int32), self.repeats)
-        return tokens[permutation(stream(self.exam.shuffle, Stream.TEST_ORDER), len(tokens))]
+        return tokens[permutation(stream(self.stimuli.shuffle, Stream.TEST_ORDER), len(tokens))]

@@ -17,8 +17,8 @@ from learnability.learners.contract import Learner, has
 from learnability.notes import warn
 from learnability.sequences import networks
 from learnability.sequences.conditions import Condition, with_test_context
-from learnability.sequences.presentation import Exam
 from learnability.sequences.settings import OwnTraining, SequenceSettings
+from learnability.sequences.stimuli import Stimuli
 
 SRN = "srn"
 """The learner of this name has the folder networks/, and the tables about networks."""
@@ -27,7 +27,7 @@ MAX_STRETCH = 20_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learners(Cohort):
+class LearnerCohort(Cohort):
     condition: str
     model: str
     options: dict[str, Any]
@@ -50,13 +50,13 @@ class Learners(Cohort):
         return sum(epochs[:phase]) if phase else sum(epochs) + self.recipe.length
 
 
-def enrol(
+def plan_cohorts(
     settings: SequenceSettings,
     conditions: list[Condition],
     folder: str,
     document: Document,
     at: Keys,
-) -> tuple[list[Condition], list[Learners]]:
+) -> tuple[list[Condition], list[LearnerCohort]]:
     """Give the conditions as the learner named `srn` has them, and every cohort."""
     names = list(conditions[0].settings.learners)
     for condition in conditions:
@@ -70,7 +70,7 @@ def enrol(
     for name in names:
         place = "networks" if name == SRN else f"learners/{learner_folders[name]}"
         for condition in conditions:
-            entry = _Entry(name, condition, settings, document, at)
+            entry = _LearnerInCondition(name, condition, settings, document, at)
             if entry.lacks:
                 _warn_left_out(name, entry.lacks)
                 break
@@ -84,14 +84,14 @@ def enrol(
     return [_without_learners(condition) for condition in shown.values()], cohorts
 
 
-def learner_inputs(kind: type[Learner], exam: Exam) -> dict[str, Any]:
+def learner_inputs(kind: type[Learner], stimuli: Stimuli) -> dict[str, Any]:
     """The language, as a `LearnerTraining` takes it."""
-    lexicon, with_pause = exam.lexicon, options.takes(kind, "pause")
-    rows = [row for row, word in enumerate(lexicon.words) if with_pause or word != exam.pause]
+    lexicon, with_pause = stimuli.lexicon, options.takes(kind, "pause")
+    rows = [row for row, word in enumerate(lexicon.words) if with_pause or word != stimuli.pause]
     words = [lexicon.words[row] for row in rows]
-    inputs = {"words": words, **exam.heard(words)}
+    inputs = {"words": words, **stimuli.heard(words)}
     if with_pause:
-        inputs["pause"] = exam.pause
+        inputs["pause"] = stimuli.pause
     if options.takes(kind, "codes"):
         inputs["codes"] = [lexicon.codes[row] for row in rows] if lexicon.codes else None
     return inputs
@@ -108,7 +108,7 @@ def _without_learners(condition: Condition) -> Condition:
     )
 
 
-class _Entry:
+class _LearnerInCondition:
     """One learner in one condition. Each fault is blamed on the setting that caused it."""
 
     def __init__(
@@ -152,7 +152,7 @@ class _Entry:
             replace(condition, settings=design.model_copy(update=blocks))
         )
 
-    def cohort(self, stem: str, seeds: int) -> Learners:
+    def cohort(self, stem: str, seeds: int) -> LearnerCohort:
         condition = self.condition
         if self.model == SRN:
             networks.check_size(condition, self._design_error)
@@ -162,7 +162,7 @@ class _Entry:
         else:
             chosen, shown = self._options()
             recipe, cost = self._recipe(chosen), self._cost()
-        return Learners(
+        return LearnerCohort(
             recipe=recipe,
             stem=stem,
             size=seeds,
@@ -232,11 +232,11 @@ class _Entry:
 
     def _recipe(self, chosen: dict[str, Any]) -> Recipe:
         design = self.condition.settings
-        exam = Exam.of(self.condition, bool(design.testing.reset_context))
-        inputs = learner_inputs(self.kind, exam)
+        stimuli = Stimuli.of(self.condition, bool(design.testing.reset_context))
+        inputs = learner_inputs(self.kind, stimuli)
         if not has(self.kind, "state"):
-            inputs["exam"] = exam.as_json()
-            if exam.averages_starts(self.kind):  # answers from one starting point are not reused
+            inputs["exam"] = stimuli.as_json()
+            if stimuli.averages_starts(self.kind):  # answers from one starting point are not reused
                 inputs["starts"] = "averaged"
         return Recipe(
             "learner",
