@@ -12,7 +12,7 @@ from learnability.engine.study import Plan
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Document
 from learnability.inputs.frames import NAME as FRAME
-from learnability.inputs.roles import TableSettings, print_roles
+from learnability.inputs.roles import TableSettings, print_reading
 from learnability.inputs.settings import Settings
 from learnability.inputs.text import clean
 from learnability.learners import user_code
@@ -185,5 +185,5 @@ def _plan(caller: str, settings: dict[str, Any]) -> Plan:
     values = as_in_config(without_frame("", settings))
     plan = Plan(plan_study(caller, FOLDER, values, Document(Path(caller)), (), frames), 0)
     for study in plan.main:
-        print_roles(study.name, study.columns)
+        print_reading(study.name, study.columns, study.remarks)
     return plan

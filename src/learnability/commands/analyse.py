@@ -1,7 +1,9 @@
 """`learnability analyse TABLE`: the ANOVA and pairwise tests for any table of scores."""
 
 import argparse
+from collections import Counter
 from pathlib import Path
+from statistics import median_low
 from typing import TYPE_CHECKING
 
 from learnability.inputs.text import Encoding, check_encoding, clean
@@ -80,6 +82,7 @@ def _report(scores: Scores) -> str:
     lines = [
         f"Unit of analysis: {scores.subject} (n = {len(result.tested)})",
         f"Scores: {scores.score}{', averaged in each cell' if scores.averaged else ''}",
+        *(_rows_in_each_mean(scores) if scores.averaged else []),
         *(f"Factor: {factor}" for factor in design),
         *([f"Columns not used: {', '.join(scores.unused)}"] if scores.unused else []),
         f"Left out: {left_out or 'nobody'}",
@@ -91,6 +94,30 @@ def _report(scores: Scores) -> str:
         _text(result.pairs, ["a", "b"]) if len(result.pairs) else "(none)",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _rows_in_each_mean(scores: Scores) -> list[str]:
+    """How many rows were averaged, and who has so many that they may be two people."""
+    sizes = [score.rows for score in scores.rows]
+    span = f"{min(sizes):,} to {max(sizes):,}" if len(set(sizes)) > 1 else f"{sizes[0]:,}"
+    lines = [f"Rows in each mean: {span}"]
+    totals: Counter[str] = Counter()
+    cells: dict[str, tuple[tuple[str, ...], ...]] = {}
+    for score in scores.rows:
+        totals[score.subject] += score.rows
+        cells[score.subject] = (*cells.get(score.subject, ()), score.levels)
+    groups: dict[tuple[tuple[str, ...], ...], list[int]] = {}
+    for subject, own in cells.items():
+        groups.setdefault(own, []).append(totals[subject])
+    everyone = median_low(totals.values())
+    usuals = {own: median_low(each) if len(each) > 1 else everyone for own, each in groups.items()}
+    for subject, total in totals.items():
+        if total >= 1.5 * (usual := usuals[cells[subject]]):
+            lines.append(
+                f"Warning: {subject} has {total:,} rows, where the others have {usual:,}. If two "
+                "people share that name, tell them apart, or name another column as --subject."
+            )
+    return lines
 
 
 def _text(table: "pd.DataFrame", labels: list[str]) -> str:

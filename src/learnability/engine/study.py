@@ -50,6 +50,11 @@ class Study:
     columns: list[ColumnRole]
 
     @property
+    def remarks(self) -> list[str]:
+        """What a run first says about how the study's files were read."""
+        return []
+
+    @property
     def cohorts(self) -> Sequence[Cohort]:
         """Its learners and chains."""
         raise NotImplementedError

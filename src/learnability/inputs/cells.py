@@ -43,12 +43,14 @@ class Table:
     """Whether each part is one run of an experiment, as in JATOS's and PCIbex's results."""
     cut_short: bool = False
     """Whether the file stops in the middle of its last row."""
+    remark: str = ""
+    """What every refusal adds, such as that a workbook has other sheets."""
 
     def error(self, row: Row | None, cause: str) -> InputError:
         """An error at a row, or at the header."""
         number = row.line if row else self.header_line
         place = f", {self.place} {number}" if number else ""
-        return InputError(f"{self.path}{place}: {cause}")
+        return InputError(f"{self.path}{place}: {cause} {self.remark}".rstrip())
 
     def find(self, *names: str) -> str | None:
         """The column that has the first of these names, whatever its case and spacing."""

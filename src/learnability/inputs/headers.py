@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from learnability.errors import InputError
 from learnability.inputs.cells import MISSING, Row, Table
 from learnability.inputs.text import BrokenOffError, fold, is_number, squeeze
 
@@ -43,7 +44,7 @@ def split_header(
             return Line(line.number, ["", *line.cells], line.width + 1), lines[index + 1 :]
     body = _without_questions(lines[start:])
     if not body:
-        raise BrokenOffError(f"{table.path}: the table needs a header and a row below it.")
+        raise _no_rows(table)
     header = lines[start]
     if not _names_any(header, expected) and _is_like_data(header, body):
         raise table.error(
@@ -52,6 +53,12 @@ def split_header(
             "Add a first line that names the columns, with a letter in each name.",
         )
     return header, body
+
+
+def _no_rows(table: Table) -> InputError:
+    """A workbook with other sheets was not broken off: its data may be on one of those."""
+    message = f"{table.path}: the table needs a header and a row below it."
+    return InputError(f"{message} {table.remark}") if table.remark else BrokenOffError(message)
 
 
 def _names_any(line: Line, expected: set[str]) -> bool:
@@ -144,7 +151,7 @@ def fill(table: Table, header: list[str], body: list[Line], row_names: Sequence[
             cause = f"there are {len(line.cells)} cells, but {len(columns)} headers."
             raise table.error(rows[-1], cause)
     if not rows:
-        raise BrokenOffError(f"{table.path}: the table needs a header and a row below it.")
+        raise _no_rows(table)
     return _without_unused_columns(
         replace(table, columns=list(known.values()), rows=rows, unclear=unclear)
     )

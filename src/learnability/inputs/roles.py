@@ -172,10 +172,13 @@ def record_roles(file: Path | str, roles: Iterable[tuple[str, str | None]]) -> N
         study[1].extend(role for role in found if role not in noted)
 
 
-def print_roles(study: str, columns: list[ColumnRole]) -> None:
+def print_reading(study: str, columns: list[ColumnRole], remarks: Iterable[str]) -> None:
+    """Show the user which column played which role, and then what was read from them."""
     for file in dict.fromkeys(each.file for each in columns):
         roles = ", ".join(f"{each.role} = '{each.column}'" for each in columns if each.file == file)
         print(f"{study}: {file} was read with {roles}.", file=sys.stderr)
+    for remark in remarks:
+        print(f"{study}: {remark}", file=sys.stderr)
 
 
 def project_path(path: Path) -> str:

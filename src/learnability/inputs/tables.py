@@ -62,9 +62,10 @@ def read_table(
             raise InputError(f"{path}: this format is not read. From {program}, export it as CSV.")
     if path.suffix.lower() in spss.SUFFIXES:
         return spss.read_spss(path, limit)
+    remarks: list[str] = []
     if path.suffix.lower() in WORKBOOKS:
         text, separator = "", ","
-        lines = _filled(path, _sheet_rows(path), limit)
+        lines = _filled(path, _sheet_rows(path, remarks), limit)
     else:
         text = read_text(path, encoding)
         if export := read_export(path, text, limit):
@@ -74,7 +75,7 @@ def read_table(
             for _ in _within_limit(path, _text_rows(path, text, separator), limit):
                 pass
         lines = _filled(path, _text_rows(path, text, separator), limit)
-    table = Table(path, [], [], separator=separator)
+    table = Table(path, [], [], separator=separator, remark=" ".join(remarks))
     header, body = split_header(table, lines, known, quoted=text.startswith('"'))
     if len(body) > limit:
         raise too_many_rows(path, limit)
@@ -113,14 +114,18 @@ def _text_rows(path: Path, text: str, separator: str) -> RawRows:
         raise kind(f"{path}, line {line}: a quotation mark is never closed.")
 
 
-def _sheet_rows(path: Path) -> RawRows:
+def _sheet_rows(path: Path, remarks: list[str]) -> RawRows:
+    """The rows of the first visible sheet. `remarks` gains a sentence about any others."""
     import openpyxl  # slow to import, and seldom needed
 
     if not (data := read_bytes(path)):
         return
     try:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        sheet = book.worksheets[0]
+        sheet, *others = [each for each in book.worksheets if each.sheet_state == "visible"]
+        if others:
+            names = ", ".join(f"'{each.title}'" for each in others)
+            remarks.append(f"Only the sheet '{sheet.title}' is read, and not {names}.")
         sheet.reset_dimensions()
         for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             yield line, ["" if value is None else str(value) for value in values]

@@ -40,7 +40,7 @@ def by_participant(
 
 
 def by_session(
-    table: Table, rows: list[Row], trial_lines: set[int], layout: TrialColumns, columns: Columns
+    table: Table, rows: list[Row], trial_ids: set[int], layout: TrialColumns, columns: Columns
 ) -> list[list[Row]]:
     """Runs with different items are parts of one session. If items come again, it was restarted."""
     if not table.parts_are_runs:
@@ -51,8 +51,7 @@ def by_session(
     if is_ours(table):
         return list(runs.values())
     items = [
-        {layout.item(row, columns) for row in run if row.line in trial_lines}
-        for run in runs.values()
+        {layout.item(row, columns) for row in run if id(row) in trial_ids} for run in runs.values()
     ]
     if sum(map(len, items)) > len(set().union(*items)):
         return [run for run, shown in zip(runs.values(), items, strict=True) if shown]

@@ -5,16 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from learnability.errors import InputError
-from learnability.notes import warn
+from learnability.inputs.names import natural_order
+from learnability.notes import counted, warn
 from learnability.people import our_files
+from learnability.people.answer_coding import Item
 from learnability.people.records import Answer, Judgments, Participant, Trial
-from learnability.people.responses import GivenTest, Item
+from learnability.people.responses import GivenTest
 from learnability.people.session_reader import SessionReader
 from learnability.people.sessions import Session, choose_sessions, keep_one_source
 from learnability.people.settings import JudgmentSettings
 from learnability.people.trial_files import list_files
 from learnability.verbs.counts import Counts
 
+MOST_WARNINGS = 5
 NO_FILES = "The folder under 'judgments' has no participants' files yet, so nobody is analysed."
 
 
@@ -56,15 +59,19 @@ def read_judgments(
     reader.check_conditions()
     reader.record_roles()
     if not (source := keep_one_source(sessions)):
-        counted = Counter(session.left_out for session in sessions)
-        reasons = "; ".join(f"{reason}: {n}" for reason, n in counted.items()) or "no trials"
+        left_out = Counter(session.left_out for session in sessions)
+        reasons = "; ".join(f"{reason}: {n}" for reason, n in left_out.items()) or "no trials"
         raise reader.missing_column or InputError(
             f"{settings.path}: there is nobody to analyse ({reasons}). "
-            "Check judgments.keep and judgments.columns."
+            "Check judgments.keep and judgments.columns, or rearrange the rows with "
+            "judgments.prepare."
         )
     our_files.note_shared_slots(sessions)
     kept = [session for session in sessions if not session.left_out]
     question, scale = reader.question(kept)
+    doubts = list(reader.doubts(kept))
+    if grave := next((doubt for doubt in doubts if doubt.stops), None):
+        raise InputError(grave.message)
     return Judgments(
         source=source,
         participants=[
@@ -77,7 +84,45 @@ def read_judgments(
         trials=sorted(trial for s in kept for trial in _trials(s)) if tests else [],
         question=question,
         scale=scale,
+        reading=[f"for example, {_one_trial(kept[0], scale)}", f"read {_trials_each(kept)}"],
+        warnings=list(dict.fromkeys(doubt.message for doubt in doubts))[:MOST_WARNINGS],
     )
+
+
+def _one_trial(session: Session, scale: tuple[float, float] | None) -> str:
+    """A trial in words. It is the first in the study's order, so that no file's order decides."""
+    item, response = min(session.answers)
+    sentence = f"'{item.string}'" if item.string else f"'{item.verb}' in '{item.structure}'"
+    if scale:
+        least, most = scale
+        rating = least + response * (most - least)
+        return f"{session.name} rated {sentence} {rating:g}, where {most:g} is most grammatical."
+    if item.foil:
+        chosen, other = (item.string, item.foil) if response else (item.foil, item.string)
+        did = f"chose '{chosen}' over '{other}'"
+    else:
+        did = f"{'accepted' if response else 'rejected'} {sentence}"
+    if item.grammatical is None:
+        return f"{session.name} {did}."
+    return f"{session.name} {did}: {'correct' if response == item.grammatical else 'wrong'}."
+
+
+def _trials_each(sessions: list[Session]) -> str:
+    """How many answered trials each person has, from the commonest number to the rarest."""
+    totals: Counter[str] = Counter()
+    for session in sessions:
+        totals[session.name] += len(session.answers)
+    people: dict[int, list[str]] = {}
+    for name in sorted(totals, key=natural_order):
+        people.setdefault(totals[name], []).append(name)
+    groups = [
+        f"{counted(size, 'trial')} for "
+        + (", ".join(names) if len(names) <= 4 else f"each of {len(names):,} participants")
+        for size, names in sorted(people.items(), key=lambda each: (-len(each[1]), -each[0]))
+    ]
+    if len(groups) > 8:
+        return f"{min(people):,} to {max(people):,} trials for each of {len(totals):,} people."
+    return "; ".join(groups) + "."
 
 
 def _counted(session: Session) -> list[Answer]:

@@ -2,9 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from urllib.parse import unquote
 
 from learnability.errors import suggest
 from learnability.inputs.cells import Row, Table, label
+
+_RECORDING = re.compile(
+    r"""(?i)([^/\\"'<>=\[]+)\.(wav|mp3|ogg|oga|m4a|aac|flac|aiff?|opus|webm|mp4|png|jpe?g|gif|bmp|svg)\b"""
+)
+
+
+def recordings(text: str) -> list[str]:
+    """The names of the sounds or pictures in a cell: 'audio/kamoli.wav' has kamoli."""
+    return [unquote(found[0]) for found in _RECORDING.findall(text)] if len(text) < 2000 else []
 
 
 def bare_words(text: str) -> list[str]:
@@ -34,7 +44,8 @@ class Names:
         for key in self._keys(text):
             if len(found := self.alike.get(key, set())) == 1:
                 return next(iter(found))
-        return None
+        files = recordings(text)
+        return self.find(files[0]) if len(files) == 1 else None
 
     def match(self, table: Table, row: Row, text: str, advice: str = "") -> str:
         if found := self.find(text):

@@ -86,3 +86,7 @@ class Judgments:
     trials: list[Trial] = field(default_factory=list)
     question: Question = "yes_no"
     scale: tuple[float, float] | None = None
+    reading: list[str] = field(default_factory=list, compare=False)
+    """One trial in words, and how many trials each person has, for the user to check."""
+    warnings: list[str] = field(default_factory=list, compare=False)
+    """Signs of a misreading that were too weak to stop the run."""

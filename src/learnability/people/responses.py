@@ -1,17 +1,24 @@
 """What one row of a file says: which of the study's items was shown, and what the answer was."""
 
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.cells import Row, Table
+from learnability.people.answer_coding import (
+    SCORES,
+    AnswerCoding,
+    Item,
+    from_score,
+    is_named_like_a_score,
+    logged_answer,
+)
 from learnability.people.names import Names, verbs_and_structures
 from learnability.people.trial_columns import Columns, TrialColumns, setting
 from learnability.sequences.test_sets import TestSet
 
 NOT_A_TRIAL = "If this row is not a test trial, leave it out with judgments.keep."
-_SAYS_IF_CORRECT = re.compile(r"(?i)(.*[._ ])?(correct|corr|accuracy|acc)|iscorrect")
-_SCORES = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+_SIDES = {"first": "first", "left": "first", "second": "second", "right": "second"}
+_RENAME = "If the file has other names for them, replace those with judgments.prepare."
 
 
 class GivenTest(NamedTuple):
@@ -35,20 +42,6 @@ class GivenTest(NamedTuple):
         if string in self.both:
             return {True, False}
         return {self.strings[string]} if string in self.strings else set()
-
-
-class Item(NamedTuple):
-    """A verb in a structure; or a string, with its foil if it is the target of a choice."""
-
-    condition: str
-    verb: str = ""
-    structure: str = ""
-    string: str = ""
-    foil: str = ""
-    test: str = ""
-    grammatical: bool | None = None
-    tests: tuple[str, ...] = ()
-    """Every test set that has it, of which `test` is the first."""
 
 
 class _Match(NamedTuple):
@@ -78,24 +71,46 @@ class Responses:
             for condition, own in tests.items()
         }
 
-    def read(self, table: Table, row: Row, columns: Columns, condition: str) -> tuple[Item, float]:
-        """The answer is from 0 to 1."""
+    def item(
+        self, table: Table, row: Row, columns: Columns, condition: str, coding: AnswerCoding
+    ) -> Item:
         shown = self.layout.item(row, columns)
         if not self.tests:
-            verb = self.verbs.match(table, row, shown[0], NOT_A_TRIAL)
-            item = Item(condition, verb, self.structures.match(table, row, shown[1], NOT_A_TRIAL))
-            return item, self._yes_or_no(table, row, columns)
-        advice = f"Every string that people judged must be in one of the tests. {NOT_A_TRIAL}"
+            advice = f"{NOT_A_TRIAL} {_RENAME}"
+            verb = self.verbs.match(table, row, shown[0], advice)
+            return Item(condition, verb, self.structures.match(table, row, shown[1], advice))
+        advice = (
+            f"Every string that people judged must be in one of the tests. {_RENAME} {NOT_A_TRIAL}"
+        )
         strings = [self.strings[condition].match(table, row, text, advice) for text in shown]
         tests, grammatical = self._tests(table, row, columns, condition, strings)
         item = Item(condition, test=tests[0], tests=tests)
-        if self.layout.question == "choice":
-            target, foil = strings if grammatical[0] else reversed(strings)
-            item = item._replace(string=target, foil=foil, grammatical=True)
-            return item, self._choice(table, row, columns, item, strings)
-        item = item._replace(string=strings[0], grammatical=grammatical[0])
-        read = self._rating if self.layout.question == "rating" else self._yes_or_no
-        return item, read(table, row, columns)
+        if coding.question != "choice":
+            return item._replace(string=strings[0], grammatical=grammatical[0])
+        target, foil = strings if grammatical[0] else reversed(strings)
+        item = item._replace(string=target, foil=foil, grammatical=True)
+        return item._replace(target_first=self._is_target_first(table, row, columns, item, coding))
+
+    def _is_target_first(
+        self, table: Table, row: Row, columns: Columns, item: Item, coding: AnswerCoding
+    ) -> bool | None:
+        if column := columns.get("first"):
+            if "target" not in columns:
+                return self.strings[item.condition].find(row[column]) == item.string
+            pair = Names("this trial's target or foil", [item.string, item.foil])
+            advice = f"Name the target's side with {setting('target_side')}."
+            return pair.match(table, row, row[column], advice) == item.string
+        if column := columns.get("target_side"):
+            side = logged_answer(row[column])
+            meaning = coding.meanings.get(side, _SIDES.get(side))
+            if meaning not in ("first", "second"):
+                raise table.error(
+                    row,
+                    f"'{column}' gives the target's side as '{row[column][:80]}', which is not "
+                    "listed as first or second under judgments.responses.",
+                )
+            return meaning == "first"
+        return None
 
     def _tests(
         self, table: Table, row: Row, columns: Columns, condition: str, strings: list[str]
@@ -137,47 +152,64 @@ class Responses:
             )
         return tuple(each.test for each in fitting), first.grammatical
 
-    def _yes_or_no(self, table: Table, row: Row, columns: Columns) -> float:
-        response = row[columns["response"]]
-        if label(response) not in self.layout.coding:
-            advice = NOT_A_TRIAL
-            if self.tests and response[:1].isdigit():
-                advice += " For ratings, give judgments.scale."
+
+def read_response(
+    table: Table, row: Row, column: str | None, item: Item, coding: AnswerCoding
+) -> float:
+    """A row's answer, from 0 to 1."""
+    answer = logged_answer(row[column])
+    value = coding.value(answer, item)
+    if is_named_like_a_score(column) and answer in SCORES and not (coding.scale or item.verb):
+        score = from_score(SCORES[answer], item)
+        meaning = coding.meanings.get(answer)
+        if answer in coding.listed and meaning not in ("target", "foil", "correct", "incorrect"):
             raise table.error(
                 row,
-                f"the answer '{response[:80]}' is not listed as grammatical, ungrammatical or "
-                f"missing under judgments.responses. {advice}",
+                f"'{column}' seems to say whether each answer was right, but judgments.responses "
+                f"lists its '{row[column]}' as {meaning}. Name the column of keys with "
+                f"{setting('response')}, or remove judgments.responses to go by '{column}'.",
             )
-        return int(bool(self.layout.coding[label(response)]))
+        value = value if answer in coding.listed else score
+    if value is None:
+        raise table.error(row, _why_unread(row[column][:80], answer, item, coding))
+    return value
 
-    def _rating(self, table: Table, row: Row, columns: Columns) -> float:
-        assert self.layout.scale
-        (least, most), rating = self.layout.scale, table.number(row, columns["response"])
-        if rating is None or not 0 <= (rating - least) / (most - least) <= 1:
-            raise table.error(
-                row,
-                f"the rating '{row[columns['response']]}' is not on the scale from {least:g} to "
-                f"{most:g}. If it stands for no answer, list it under judgments.responses.missing.",
-            )
-        return (rating - least) / (most - least)
 
-    def _choice(
-        self, table: Table, row: Row, columns: Columns, item: Item, shown: list[str]
-    ) -> float:
-        response, coding = row[columns["response"]], self.layout.settings.responses
-        picks = {"target": 1, "foil": 0}
-        if "first" in columns:
-            picks |= {"first": int(shown[0] == item.string), "second": int(shown[1] == item.string)}
-        meanings = dict(_SCORES) if _SAYS_IF_CORRECT.fullmatch(columns["response"] or "") else {}
-        for name in sorted(picks, key=coding.model_fields_set.__contains__):  # the user's win
-            meanings |= dict.fromkeys(map(label, getattr(coding, name)), picks[name])
-        if label(response) in meanings:
-            return meanings[label(response)]
-        if chosen := Names("", shown).find(response):
-            return int(chosen == item.string)
-        raise table.error(
-            row,
-            f"the answer '{response[:80]}' is neither of the two strings, and is not listed as "
-            f"{', '.join(picks)} or missing under judgments.responses. If a column says whether "
-            f"each answer was correct, name it with {setting('response')}.",
+def _why_unread(cell: str, answer: str, item: Item, coding: AnswerCoding) -> str:
+    meaning = coding.meanings.get(answer)
+    if answer.startswith('{"'):
+        return (
+            f"'{cell}' answers several questions. Take out the one to read with judgments.prepare."
         )
+    if coding.scale:
+        least, most = coding.scale
+        hint = " jsPsych counts from 0: check judgments.scale." if answer == "0" else ""
+        return (
+            f"the rating '{cell}' is not on the scale from {least:g} to {most:g}.{hint} If it "
+            "stands for no answer, list it under judgments.responses.missing. Words can be turned "
+            "into numbers with judgments.prepare."
+        )
+    if meaning in ("first", "second"):
+        return (
+            f"the answer '{cell}' names a side, but no column says where the target was. Name "
+            f"one with {setting('target_side')}, or name the strings on each side with "
+            f"{setting('first')} and {setting('second')}."
+        )
+    if meaning:
+        return "verbs have no right answer to turn a score back into. Use judgments.prepare."
+    score = (
+        f"If a column says whether each answer was correct, name it with {setting('response')}, "
+        "and list its values as correct and incorrect."
+    )
+    if item.foil:
+        return (
+            f"the answer '{cell}' is neither of the two strings, and is not listed as first, "
+            f"second, target, foil or missing under judgments.responses. {score}"
+        )
+    advice = NOT_A_TRIAL
+    if item.string and answer[:1].isdigit():
+        advice += f" For ratings, give judgments.scale. {score}"
+    return (
+        f"the answer '{cell}' is not listed as grammatical, ungrammatical or missing under "
+        f"judgments.responses. {advice}"
+    )

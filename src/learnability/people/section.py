@@ -28,7 +28,7 @@ def cautions(study: Any) -> list[str]:
         return [NO_FILES] if study.settings.judgments else []
     notes = dict.fromkeys(each.note for each in study.judgments.participants if each.note)
     design = getattr(study, "design", None)
-    return [*notes, design.note if design else ""]
+    return [*study.judgments.warnings, *notes, design.note if design else ""]
 
 
 def findings(judgments: Judgments | None, results: Results) -> list[Block]:

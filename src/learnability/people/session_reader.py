@@ -1,19 +1,30 @@
 """Reading files of trials into sessions, and noting why any session must be left out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.participants import find_participant
 from learnability.inputs.roles import project_path, record_roles
 from learnability.inputs.text import BrokenOffError
 from learnability.people import our_files
+from learnability.people.answer_checks import check_answers
+from learnability.people.answer_coding import AnswerCoding, logged_answer
+from learnability.people.evidence import AnsweredTrial, Doubt, Evidence
 from learnability.people.file_conditions import ConditionReader
 from learnability.people.file_sessions import NO_ID, by_participant, by_session
-from learnability.people.responses import GivenTest, Responses
+from learnability.people.prepare import prepared
+from learnability.people.responses import GivenTest, Responses, read_response
 from learnability.people.sessions import SOURCES, Session
 from learnability.people.settings import JudgmentSettings, Question
-from learnability.people.trial_checks import refuse_practice, refuse_several_people
+from learnability.people.trial_checks import (
+    check_numbers_of_trials,
+    check_rows,
+    refuse_several_people,
+)
 from learnability.people.trial_columns import Columns, TrialColumns, is_ours, setting
 from learnability.people.trial_files import read_trials
 from learnability.verbs.counts import Counts
@@ -39,6 +50,8 @@ class SessionReader:
         self.sessions: list[Session] = []
         self.questions: dict[Path, tuple[Question, tuple[float, float] | None]] = {}
         self.roles: dict[Path, Columns] = {}
+        self.answered: dict[int, list[AnsweredTrial]] = {}
+        """The trials of each session from other software, by the session's `id`, for the checks."""
         self.missing_column: InputError | None = None
         """About the first file that lacks one. It is raised only if nobody can be analysed."""
 
@@ -62,7 +75,36 @@ class SessionReader:
             left_out = f"the file {what} ({cause})"
             self.sessions.append(Session(path.stem, path, self.settings.source, left_out=left_out))
         else:
-            self._add(table)
+            if self.settings.prepare:
+                table = self._prepared(table, self.settings.prepare)
+            if table.rows:
+                self._add(table)
+
+    def _prepared(self, before: Table, function: str) -> Table:
+        """The rows that the user's function returns. Anyone whom it drops is listed as left out."""
+        after, path = prepared(before, function), Path(before.path)
+        everyone, kept = self._ids(before), self._ids(after)
+        if not kept and len({row.part for row in before.rows}) > 1 and after.place != before.place:
+            raise after.error(
+                None,
+                f"the file joins several runs, and {function} has lost which row is from which. "
+                "Keep the data frame's index, or add a column of participants.",
+            )
+        if not after.rows:
+            everyone = everyone or {path.stem}
+        if kept <= everyone and (kept or not after.rows):
+            for name in sorted(everyone - kept):
+                reason = "judgments.prepare dropped all their rows"
+                self.sessions.append(Session(name, path, self.settings.source, left_out=reason))
+        return after
+
+    def _ids(self, table: Table) -> set[str]:
+        """Empty if no one column is plainly the participants'."""
+        with suppress(InputError):
+            named = self.settings.columns.participant
+            column = table.find(named) if named else find_participant(table, "")
+            return {row[column] for row in table.rows}.difference(NO_ID)
+        return set()
 
     def _add(self, table: Table) -> None:
         layout, path = self.layout, Path(table.path)
@@ -72,7 +114,6 @@ class SessionReader:
         kept = layout.kept(table)
         columns = layout.find(table, kept)
         trials = [row for row in kept if any(layout.item(row, columns))]
-        refuse_practice(layout, table, trials, columns)
         if missing := layout.missing(table, columns, self.in_folder, len(self.tests)):
             self.missing_column = self.missing_column or table.lacks(*missing)
         else:
@@ -80,9 +121,9 @@ class SessionReader:
             unnamed = all(row[columns["participant"]] in NO_ID for row in table.rows)
             if unnamed and "participant" not in layout.chosen:
                 refuse_several_people(layout, table, trials, columns)
-        trial_lines = {row.line for row in trials}
+        trial_ids = set(map(id, trials))
         for name, all_rows in by_participant(table, trials, layout, columns).items():
-            for rows in by_session(table, all_rows, trial_lines, layout, columns):
+            for rows in by_session(table, all_rows, trial_ids, layout, columns):
                 session = self._new_session(table, name, rows)
                 ours = our_files.with_folded_names(table, rows) if is_ours(table) else []
                 if ours:
@@ -94,7 +135,7 @@ class SessionReader:
                 elif self.in_folder and table.cut_short and rows[-1] is table.rows[-1]:
                     session.left_out = "the file is broken off in the middle of a row"
                 elif name.casefold() not in map(str.casefold, self.settings.exclude):
-                    own = [row for row in rows if row.line in trial_lines]
+                    own = [row for row in rows if id(row) in trial_ids]
                     self._add_answers(table, own, all_rows, columns, session)
                     our_files.add_typed(table, ours, self.responses, session)
 
@@ -124,14 +165,37 @@ class SessionReader:
         column, name = columns["condition"], session.name
         is_within = self.settings.within and column
         only = "" if is_within else self.conditions.read(table, name, trials, rows, column)
-        seen = set()
+        coding = AnswerCoding(self.settings.responses, self.layout.question, self.layout.scale)
+        # A warning goes into the report, which names no folder outside the project.
+        place = replace(table, path=project_path(session.path), rows=[])
+        seen, answered = set(), []
         for row in trials:
             condition = only or self.conditions.read(table, name, [row], [row], column)
             seen.add(condition)
             session.shown[condition, *self.layout.item(row, columns)] += 1
             if self.layout.is_answered(row, columns):
-                session.answers.append(self.responses.read(table, row, columns, condition))
+                item = self.responses.item(table, row, columns, condition, coding)
+                response = read_response(table, row, columns["response"], item, coding)
+                session.answers.append((item._replace(target_first=None), response))
+                answer = logged_answer(row[columns["response"]])
+                answered.append(AnsweredTrial(name, item, answer, response, place, row))
+        if not is_ours(table):
+            self.answered[id(session)] = answered
         session.condition = only or "; ".join(each for each in self.tests if each in seen)
+
+    def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
+        """Every sign, in files from other software, that these sessions were misread."""
+        coding = AnswerCoding(self.settings.responses, *self.question(kept))
+        sessions = [session for session in kept if id(session) in self.answered]
+        alike: dict[tuple[tuple[str, str | None], ...], list[AnsweredTrial]] = {}
+        for session in sessions:
+            roles = tuple(self.roles[session.path].items())
+            alike.setdefault(roles, []).extend(self.answered[id(session)])
+        for roles, trials in alike.items():
+            evidence = Evidence(trials, dict(roles), coding, self.settings)
+            yield from check_rows(evidence)
+            yield from check_answers(evidence)
+        yield from check_numbers_of_trials(sessions, self.settings)
 
     def check_conditions(self) -> None:
         """Either all of the files have a column of conditions, or none has."""

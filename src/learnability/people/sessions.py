@@ -7,8 +7,8 @@ from typing import get_args
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.cells import label
+from learnability.people.answer_coding import Item
 from learnability.people.records import Production, Reply
-from learnability.people.responses import Item
 from learnability.people.settings import JudgmentSettings, Source
 
 SOURCES: tuple[str, ...] = get_args(Source)

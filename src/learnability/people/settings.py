@@ -1,15 +1,31 @@
 """The `judgments:` block of a study's config."""
 
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from learnability.inputs.cells import is_none
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, Settings
+from learnability.learners.catalogue import reference
 
 Source = Literal["collected", "published", "scripted", "simulated"]
 Question = Literal["yes_no", "choice", "rating"]
+BLANK, FILLED = "(blank)", "(filled)"
+"""Under `keep`, these stand for a missing value, and for any other."""
+
+
+def _blank_by_name(values: Any) -> Any:
+    listed = values if isinstance(values, list | tuple) else [values]
+    return [BLANK if value in ("", None) else value for value in listed]
+
+
+def _function_by_name(function: Any) -> Any:
+    return reference(function) if callable(function) else function
+
+
+Kept = Annotated[Values, BeforeValidator(_blank_by_name, json_schema_input_type=str | list[str])]
+FunctionName = Annotated[str, BeforeValidator(_function_by_name)]
 
 
 class JudgmentColumns(Settings):
@@ -38,6 +54,9 @@ class JudgmentColumns(Settings):
     By default `first` or `left`."""
     second: Name | None = None
     """The other string. By default `second` or `right`."""
+    target_side: Name | None = None
+    """In a forced choice with `target` and `foil`, where the target was, coded as the answers are:
+    `left` or `right`, say. By default `target_side` or `target_position`."""
     test: Name | None = None
     """The test set. It is needed only for a string that is tested after several phases."""
     response: Name | None = None
@@ -66,13 +85,19 @@ class ResponseCoding(Settings):
     """Answers that pick the string in the column `first`."""
     second: Values = Field(default=["second", "right"])
     """Answers that pick the string in the column `second`."""
+    correct: Values = Field(default=[])
+    """Where the response's column only says whether each answer was right, what marks a right one.
+    A column called `correct`, `accuracy` or the like needs none."""
+    incorrect: Values = Field(default=[])
+    """What marks a wrong answer in such a column."""
     missing: list[Name] = Field(default=[])
     """Answers that count as no answer, besides blanks, `NA`, `null` and `None`."""
 
     @model_validator(mode="after")
     def _one_meaning_each(self) -> Self:
         choices = sorted(self.model_fields_set & {"target", "foil", "first", "second"})
-        for together in (["grammatical", "ungrammatical", "missing"], [*choices, "missing"]):
+        always = ["correct", "incorrect", "missing"]
+        for together in (["grammatical", "ungrammatical", *always], [*choices, *always]):
             meanings: dict[str, str] = {}
             for meaning in together:
                 for answer in getattr(self, meaning):
@@ -96,8 +121,12 @@ class JudgmentSettings(Settings):
     """The ends of a rating scale: the least grammatical or familiar, and then the most."""
     within: bool = False
     """Whether an id that is in several conditions is one person, who took part in each."""
-    keep: dict[Name, Values] = Field(default={})
-    """Which rows are test trials: for each column named, the value or values to keep."""
+    prepare: FunctionName | None = None
+    """A function of your own, as `module:function`. It gets each file's rows as a pandas data
+    frame, and returns the rows to read."""
+    keep: dict[Name, Kept] = Field(default={})
+    """Which rows are test trials: for each column named, the value or values to keep. `(blank)`
+    keeps the rows that have no value there, and `(filled)` those that have one."""
     responses: ResponseCoding = ResponseCoding()
     """What each answer means."""
     failed_checks: int = Field(0, ge=0)

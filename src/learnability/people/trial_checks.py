@@ -1,10 +1,17 @@
-"""Refusing a file that may hide several people under one name, or practice among its tests."""
+"""Is each row that was read a test trial, and each id one person?"""
 
+import math
 import re
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterator
+from itertools import compress, pairwise
 
-from learnability.inputs.cells import Row, Table, label
-from learnability.inputs.text import is_number, squeeze
+from learnability.inputs.cells import Row, Table
+from learnability.inputs.roles import project_path
+from learnability.inputs.text import fold, is_number, squeeze
+from learnability.people.evidence import Doubt, Evidence, depends_only_on
+from learnability.people.sessions import Session
+from learnability.people.settings import BLANK, FILLED, JudgmentSettings
 from learnability.people.trial_columns import Columns, TrialColumns, setting
 
 _WITHIN_A_SESSION = re.compile(
@@ -12,6 +19,202 @@ _WITHIN_A_SESSION = re.compile(
     r"session|screen|display|zone|label|type|node|corr|acc|resp|key)"
 )
 """Headers of columns that change within one person's session, and so cannot tell people apart."""
+_SAYS_PRACTICE = re.compile(r"(?i)prac(?!tical|ti[cs]ed)|warm.?up")
+_MOST_PARTS = 20
+"""A column with more values than this measures or numbers the trials, and marks no kind of row."""
+_NEARLY_ALL = 0.8
+"""A design shows in at least this share of people. The others may have missed a trial."""
+
+
+def check_rows(evidence: Evidence) -> Iterator[Doubt]:
+    """Do rows that an unread column marks behave as practice, or as screens with one button?"""
+    kept = set(map(fold, evidence.settings.keep))
+    divisions = list(_divisions(evidence))
+    decided = [parts for column, parts in divisions if fold(column) in kept]
+    for column, parts in divisions:
+        if any(depends_only_on(parts, other) for other in decided):
+            continue
+        if part := _called_practice(evidence, column, parts):
+            yield _ask(evidence, column, parts, part, "", stops=True)
+        elif evidence.varies_within_someone(parts):
+            yield from _one_button(evidence, column, parts)
+            yield from _practice(evidence, column, parts, divisions)
+
+
+def _divisions(evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
+    """Each way in which a column divides the trials: by value, by being blank, or by restarting."""
+    for column, cells in evidence.unread.items():
+        values = set(cells)
+        if "" in values and len(values) > 2:
+            yield column, [FILLED if cell else BLANK for cell in cells]
+        if 1 < len(values) <= _MOST_PARTS or any(map(_names_practice, values)):
+            yield column, [cell or BLANK for cell in cells]
+        if len(values) > 2 and all(each.isdecimal() and len(each) < 9 for each in values):
+            counts = _counts(evidence, cells)
+            if counts and len(set(counts)) > 1:
+                yield column, counts
+
+
+def _counts(evidence: Evidence, cells: list[str]) -> list[str] | None:
+    """Where a column counts 1, 2, 1, 2, 3, ..., which count each trial is in."""
+    counts = ["(count 1)"] * len(cells)
+    for own in evidence.people.values():
+        count = 1
+        for before, now in pairwise(own):
+            if int(cells[now]) <= int(cells[before]):
+                if int(cells[now]) > 1 or cells[now] == cells[before]:
+                    return None
+                count += 1
+            counts[now] = f"(count {count})"
+    return counts
+
+
+def _ask(
+    evidence: Evidence, column: str, parts: list[str], part: str, why: str, stops: bool
+) -> Doubt:
+    if part.startswith("(count"):
+        rows = f"before '{column}' starts again"
+        advice = "If not, leave them out with judgments.prepare. If so, add to judgments.keep"
+        example = f'{{{column}: "{FILLED}"}}'
+    else:
+        place = parts.index(part)
+        value = part if part in (BLANK, FILLED) else evidence.trials[place].row[column]
+        rows = f"whose '{column}' is '{value[:80]}'"
+        advice = "List the values to analyse under judgments.keep, as in"
+        others = [other[:80] for other in dict.fromkeys(parts) if other != part]
+        listed = ", ".join(f'"{other}"' for other in others[:_MOST_PARTS])
+        example = f"{{{column}: {listed if len(others) == 1 else f'[{listed}]'}}}"
+    cause = f"are the rows {rows} test trials? {why}{advice} {example}."
+    return evidence.doubt(parts.index(part), cause, stops=stops)
+
+
+def _names_practice(cell: str) -> bool:
+    """Such as `practice`, `PracList` or `sounds/practice/1.wav`, but not a remark."""
+    return cell.count(" ") < 3 and bool(_SAYS_PRACTICE.search(cell))
+
+
+def _called_practice(evidence: Evidence, column: str, parts: list[str]) -> str | None:
+    """The part that the file itself calls practice, in a cell or in the header."""
+    sizes = Counter(parts)
+    named = [part for part in sizes if _names_practice(part)]
+    if 0 < len(named) < len(sizes):
+        is_plain = re.fullmatch(r"practi[cs]e[ _-]?\w*", named[0])
+        return named[0] if is_plain or evidence.varies_within_someone(parts) else None
+    if _SAYS_PRACTICE.search(column) and len(sizes) == 2 and evidence.varies_within_someone(parts):
+        return min(sizes, key=sizes.__getitem__)
+    return None
+
+
+def _practice(
+    evidence: Evidence, column: str, parts: list[str], divisions: list[tuple[str, list[str]]]
+) -> Iterator[Doubt]:
+    """Practice is a short first part, whose items come again or unbalance the rest."""
+    people, sizes = list(evidence.people.values()), Counter(parts)
+    outcomes = zip(evidence.answers, evidence.were_right or evidence.answers, strict=True)
+    if depends_only_on(parts, outcomes):
+        return
+    for part in dict.fromkeys([parts[0], min(sizes, key=sizes.__getitem__)]):
+        if list(sizes.values()).count(sizes[part]) > 1 or sizes[part] == max(sizes.values()):
+            continue
+        signs = Counter(sign for own in people for sign in _signs(evidence, own, parts, part))
+        shown = {sign for sign in signs if signs[sign] >= _NEARLY_ALL * len(people)}
+        why = "They are a short first part, as practice is. "
+        if {"first", "again", "unbalanced"} <= shown:
+            yield _ask(evidence, column, parts, part, why, stops=True)
+        elif {"first", "again", "several"} <= shown:
+            is_sure = len(people) > 2 and not _is_one_block(parts, part, divisions)
+            yield _ask(evidence, column, parts, part, why, stops=is_sure)
+        elif "unbalanced" in shown and len(sizes) <= 3:
+            why = "They add to items that would otherwise come equally often, as practice does. "
+            yield _ask(evidence, column, parts, part, why, stops=False)
+        elif {"first", "several"} <= shown and 3 * sizes[part] <= len(parts) and len(people) > 1:
+            kinds = [(item.test, item.grammatical, item.structure) for item in evidence.items]
+            if not (depends_only_on(parts, kinds) or _is_one_block(parts, part, divisions)):
+                yield _ask(evidence, column, parts, part, why, stops=False)
+
+
+def _signs(evidence: Evidence, own: list[int], parts: list[str], part: str) -> list[str]:
+    """The ways in which one person's trials in this part are like practice."""
+    marked = Counter(evidence.sentences[i] for i in own if parts[i] == part)
+    rest = Counter(evidence.sentences[i] for i in own if parts[i] != part)
+    if not 0 < marked.total() < rest.total():
+        return []
+    signs = {
+        "first": all(parts[i] == part for i in own[: marked.total()]),
+        "several": marked.total() > 1,
+        "again": marked.keys() <= rest.keys(),
+        "unbalanced": len(set(rest.values())) == 1 < len(set((rest + marked).values())),
+    }
+    return [sign for sign, is_shown in signs.items() if is_shown]
+
+
+def _is_one_block(parts: list[str], part: str, divisions: list[tuple[str, list[str]]]) -> bool:
+    """Whether some column divides the trials into equal blocks, of which this part is one."""
+    size = parts.count(part)
+    return any(
+        set(Counter(blocks).values()) == {size} and depends_only_on(parts, blocks)
+        for _, blocks in divisions
+    )
+
+
+def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[Doubt]:
+    """Everyone meets such a screen equally often, and gives it one answer, whatever the item."""
+    items, answers, people = evidence.items, evidence.answers, list(evidence.people.values())
+    given: dict[str, set[str]] = {}
+    for part, answer in zip(parts, answers, strict=True):
+        given.setdefault(part, set()).add(answer)
+    for part in [part for part in given if len(given[part]) == 1]:
+        (answer,), is_marked = given[part], [each == part for each in parts]
+        marked = list(compress(items, is_marked))
+        size, how_many = Counter(sum(is_marked[i] for i in own) for own in people).most_common(1)[0]
+        if size < 2 or how_many < _NEARLY_ALL * len(people) or len(set(marked)) < 2:
+            continue
+        rest = [index for index, each in enumerate(parts) if each != part]
+        seen = Counter(items[index] for index in rest)
+        alike = Counter(items[index] for index in rest if answers[index] == answer)
+        if seen.keys().isdisjoint(marked) or len({answers[index] for index in rest}) < 2:
+            continue  # the column may only sort the items, or repeat the answers
+        is_first = len(people) > 1 and all(is_marked[i] for own in people for i in own[:size])
+        is_outcome = depends_only_on(is_marked, zip(items, answers, strict=True))
+        # The chance of so many like answers, if these rows were answered as the others were.
+        log_chance = sum(math.log10((alike[item] + 1) / (seen[item] + 2)) for item in marked)
+        is_unlikely = log_chance < -3 and not is_outcome
+        if is_unlikely or (is_first and len(marked) >= 6 and len(given) == 2):
+            why = f"Each has the answer '{answer}', as on a screen with one button. "
+            yield _ask(evidence, column, parts, part, why, stops=True)
+
+
+def check_numbers_of_trials(sessions: list[Session], settings: JudgmentSettings) -> Iterator[Doubt]:
+    """Two people who share an id have twice the trials of the others in their condition."""
+    by_condition: dict[str, list[Session]] = {}
+    for session in sessions:
+        by_condition.setdefault(session.condition, []).append(session)
+    for group in by_condition.values():
+        sizes = Counter(session.shown.total() for session in group)
+        usual = max(sizes, key=lambda size: (sizes[size], -size))
+        typical = next(session for session in group if session.shown.total() == usual)
+        for session in group:
+            size = session.shown.total()
+            repeats_more = _repeats(session) > _repeats(typical)
+            is_odd = 2 * sizes[size] <= sizes[usual] or len(group) == 2
+            if size < 1.5 * usual or not is_odd or not (repeats_more or sizes[usual] > 1):
+                continue
+            message = (
+                f"{project_path(session.path)}: the participant '{session.name}' has {size:,} "
+                f"test trials, where others have {usual:,}. If two people share the id, "
+                "tell them apart in the file or with judgments.prepare, or list the id under "
+                "judgments.exclude."
+            )
+            is_sure = size % usual == 0 and repeats_more and sizes[usual] > 1
+            if is_sure and settings.columns.participant is None:
+                yield Doubt(f"{message} If it is one person, set {setting('participant')}.", True)
+            else:
+                yield Doubt(message, stops=False)
+
+
+def _repeats(session: Session) -> float:
+    """How often each item was answered, on average."""
+    return len(session.answers) / len({item for item, _ in session.answers})
 
 
 def refuse_several_people(
@@ -47,27 +250,10 @@ def _divides_like_people(
     items: dict[str, set[tuple[str, ...]]] = {}
     for row in trials:
         items.setdefault(row[column], set()).add(layout.item(row, columns))
-    if len(items) < 2 or any(label(value) in layout.coding for value in items):
+    if len(items) < 2 or any(layout.is_known_answer(value) for value in items):
         return False
     if 2 * len(items) > len(trials) and all(map(is_number, items)):
         return False  # a measure
     sizes, every = list(map(len, items.values())), set().union(*items.values())
     changes = sum(a[column] != b[column] for a, b in pairwise(trials))
     return sum(sizes) > len(every) and (changes < len(items) or max(sizes) == len(every))
-
-
-def refuse_practice(
-    layout: TrialColumns, table: Table, trials: list[Row], columns: Columns
-) -> None:
-    """Practice trials among the test trials would be analysed as if they were tests."""
-    decided = {*columns.values(), *map(table.find, layout.settings.keep)}
-    for name in set(table.columns) - decided:
-        values = {row[name] for row in trials}
-        practice = {v for v in values if re.fullmatch(r"(?i)practi[cs]e[ _-]?\w*", v)}
-        if practice and values != practice:
-            raise table.error(
-                None,
-                f"are the rows whose '{name}' is '{min(practice)}' test trials? List the "
-                "values to analyse under judgments.keep, as in "
-                f"{{{name}: {max(values - practice)}}}.",
-            )

@@ -7,8 +7,9 @@ from dataclasses import replace
 from learnability.inputs.cells import MISSING, Row, Table, is_none, label
 from learnability.inputs.participants import ID_NAMES, PARTICIPANT_NAMES, find_participant
 from learnability.inputs.text import squeeze
-from learnability.people.names import bare_words
-from learnability.people.settings import JudgmentSettings, Question
+from learnability.people.answer_coding import AnswerCoding, is_named_like_a_score, logged_answer
+from learnability.people.names import bare_words, recordings
+from learnability.people.settings import BLANK, FILLED, JudgmentSettings, Question
 
 USUAL_NAMES = {
     "participant": ("participant", *PARTICIPANT_NAMES, *ID_NAMES),
@@ -22,13 +23,14 @@ USUAL_NAMES = {
     "second": ("second", "right"),
     "response": ("response", "judgment", "judgement", "answer", "key_resp.keys"),
 }
+RESPONSE_NAMES = set(map(squeeze, USUAL_NAMES["response"]))
+_TARGET_SIDES = ("target side", "target position")
 _OTHER_RESPONSES = {"yes_no": (), "choice": ("choice", "chosen"), "rating": ("rating",)}
 _OUR_TASKS: dict[str, Question] = {"grammar": "yes_no", "choice": "choice", "rating": "rating"}
 _TWO_STRINGS = (["target", "foil"], ["first", "second"])
 _KEYS_PRESSED = re.compile(r"(?i).*\.(keys|resp)|resp|key_press|button_pressed")
 """As PsychoPy, E-Prime and older jsPsych log them."""
 _CONTINUE_KEYS = ("space", "{space}", "return", "enter", "{enter}")
-_ABOUT_THE_ITEM = re.compile(r"corr|cresp|expected|target|grammatical|acc$|accuracy")
 
 Columns = dict[str, str | None]
 """The column of each role."""
@@ -43,19 +45,17 @@ def is_ours(table: Table) -> bool:
     return all(map(table.find, ("format_version", "data_source", "task")))
 
 
+def _is_kept(value: str, wanted: set[str]) -> bool:
+    return value in wanted or (BLANK if value in MISSING else FILLED) in wanted
+
+
 class TrialColumns:
     def __init__(self, settings: JudgmentSettings, item_roles: Sequence[str]) -> None:
         self.settings, self.item_roles = settings, item_roles
         self.question: Question = settings.question or ("rating" if settings.scale else "yes_no")
         self.scale = settings.scale
         self.chosen: dict[str, str] = {role: name for role, name in settings.columns if name}
-        answers = settings.responses
-        self.coding: dict[str, bool | None] = {
-            **dict.fromkeys([*MISSING, *map(label, answers.missing)]),
-            **dict.fromkeys(map(label, answers.grammatical), True),
-            **dict.fromkeys(map(label, answers.ungrammatical), False),
-        }
-        """True for an answer that accepts, False for one that rejects, and None for no answer."""
+        self.yes_or_no = AnswerCoding(settings.responses)
 
     def expected(self) -> list[str]:
         """Names that mark a file's header."""
@@ -78,7 +78,7 @@ class TrialColumns:
             named = "string" in self.chosen or bool(table.named_like(["string"]))
             responses = [table.find(self.chosen["response"])] if "response" in self.chosen else []
             answers = (
-                self.coding.get(label(row[column]))
+                self.yes_or_no.meanings.get(logged_answer(row[column])) == "grammatical"
                 for column in responses or table.named_like(USUAL_NAMES["response"])
                 for row in rows
             )
@@ -92,7 +92,7 @@ class TrialColumns:
         rows = table.rows
         for name, values in [*self.settings.keep.items(), *ours]:
             column, wanted = table.find(name), set(map(label, values))
-            rows = [row for row in rows if label(row[column]) in wanted]
+            rows = [row for row in rows if _is_kept(label(row[column]), wanted)]
         return rows
 
     def find(self, table: Table, kept: list[Row]) -> Columns:
@@ -114,6 +114,8 @@ class TrialColumns:
                 columns[role] = self._item(trials, role)
             if role == self.item_roles[-1]:
                 trials = replace(table, rows=[row for row in kept if any(self.item(row, columns))])
+        if "target" in columns:
+            columns |= self._sides(trials, columns["response"])
         if test := self.chosen.get("test") or (table.find("test") if is_ours(table) else None):
             columns["test"] = None if is_none(test) else table.find(test)
         return columns
@@ -122,42 +124,51 @@ class TrialColumns:
         return tuple(row[columns[role]] for role in self.item_roles)
 
     def is_answered(self, row: Row, columns: Columns) -> bool:
-        return self.coding.get(label(row[columns["response"]]), True) is not None
+        return logged_answer(row[columns["response"]]) not in self.yes_or_no.missing
+
+    def is_known_answer(self, cell: str) -> bool:
+        """Whether a cell could be a yes, a no, or no answer."""
+        return label(cell) in self.yes_or_no.meanings or label(cell) in self.yes_or_no.missing
+
+    def _sides(self, trials: Table, response: str | None) -> Columns:
+        """Where the answers name a side, the column that says which side had the target."""
+        if name := self.chosen.get("target_side"):
+            return {"target_side": None if is_none(name) else trials.find(name)}
+        meanings = AnswerCoding(self.settings.responses, "choice").meanings
+        given = {meanings.get(logged_answer(row[response])) for row in trials.rows}
+        if given.isdisjoint({"first", "second"}) or is_named_like_a_score(response):
+            return {}
+        firsts = [self.chosen["first"]] if "first" in self.chosen else USUAL_NAMES["first"]
+        for role, names in ("first", firsts), ("target_side", _TARGET_SIDES):
+            if found := trials.named_like(names):
+                return {role: trials.only_one(role, found, setting(role))}
+        return {}
 
     def _item(self, trials: Table, role: str) -> str | None:
         def words(column: str) -> list[Hashable]:
             """Without markup. Item numbers and sound files say nothing."""
             cells = ("".join(bare_words(row[column])) for row in trials.rows)
-            not_words = re.compile(r"\d*|.*\.(wav|mp3|ogg|png|jpe?g)")
-            return [None if not_words.fullmatch(cell) else cell for cell in cells]
+            return [None if re.fullmatch(r"\d*", c) or recordings(c) else c for c in cells]
 
         candidates = trials.named_like([role]) or trials.named_like(USUAL_NAMES[role])
         return trials.only_one(role, candidates, setting(role), words)
 
     def _response(self, trials: Table) -> str | None:
-        """A column from the list of items, such as `answer`, may be the key to the answers."""
+        """The column with a usual name. The checks then ask whether its content bears that out."""
 
         def meanings(column: str) -> list[Hashable]:
-            cells = (label(row[column]) for row in trials.rows)
+            silent = {*self.yes_or_no.missing, *_CONTINUE_KEYS}
+            answers = (logged_answer(row[column]) for row in trials.rows)
             return [
-                self.coding.get(cell, None if cell in _CONTINUE_KEYS else cell) for cell in cells
+                self.yes_or_no.meanings.get(each, None if each in silent else each)
+                for each in answers
             ]
-
-        def answers(column: str) -> set[str]:
-            return {label(row[column]) for row in trials.rows} - MISSING
 
         named = trials.named_like(["response"]) or trials.named_like(USUAL_NAMES["response"])
         named += trials.named_like(_OTHER_RESPONSES[self.question])
         logged = [c for c in trials.columns if _KEYS_PRESSED.fullmatch(trials.unclear.get(c, c))]
-        for key in set(named).intersection(trials.named_like(["answer"])):
-            logged += [
-                column
-                for column in trials.columns
-                if not _ABOUT_THE_ITEM.search(squeeze(column))
-                and answers(column) & answers(key)
-                and answers(column) <= set(self.coding)
-            ]
         candidates = list(dict.fromkeys(named + logged))
+        candidates = candidates or trials.named_like(["responses"])  # a survey in older jsPsych
         if self.question == "choice" and not candidates:
             candidates = trials.named_like(["correct", "accuracy"])
         # Of columns that agree, the one that was logged is recorded.

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from learnability.errors import InputError
-from learnability.inputs import jatos
+from learnability.inputs import jatos, spss
 from learnability.inputs.cells import Table
 from learnability.inputs.roles import study_encoding
-from learnability.inputs.tables import read_table
+from learnability.inputs.tables import WORKBOOKS, read_table
 
 MAX_FILES = 20_000
-SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".sav")
+SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *WORKBOOKS, *spss.SUFFIXES)
 
 
 def list_files(path: Path) -> list[Path]:

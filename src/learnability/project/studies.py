@@ -16,6 +16,7 @@ from learnability.experiment.sequence_trials import heard_hash
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
+from learnability.learners.catalogue import project_sources
 from learnability.people.entrants import Entrant, FitSettings, list_entrants, with_candidates
 from learnability.people.judgments import has_files, read_judgments
 from learnability.people.power_settings import PowerSettings, SequencePower
@@ -64,9 +65,16 @@ class _Additions:
     readings: list[Variant] = field(default_factory=list)
     """Its multiverse, with the study itself first. Empty if there is none."""
 
+    @property
+    def remarks(self) -> list[str]:
+        if not self.judgments:
+            return []
+        warnings = [f"Warning: {warning}" for warning in self.judgments.warnings]
+        return [*self.judgments.reading, *warnings]
+
 
 @dataclass(frozen=True, kw_only=True)
-class Sequences(SequenceStudy, _Additions):
+class Sequences(_Additions, SequenceStudy):
     settings: SequenceConfig
     entrants: dict[str, Entrant]
     design: Design | None
@@ -80,7 +88,7 @@ class Sequences(SequenceStudy, _Additions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verbs(VerbStudy, _Additions):
+class Verbs(_Additions, VerbStudy):
     settings: VerbConfig
     reconstructed: list[Reconstructed]
     materials: Materials
@@ -117,6 +125,8 @@ def resolve_study(
         else:
             parts = _verbs(settings, frame, folder, document, at)
         claims = read_claims(Path(settings.claims), _names(parts)) if settings.claims else []
+    if settings.judgments and settings.judgments.prepare:
+        parts["sources"] |= project_sources([settings.judgments.prepare])
     named = {"name": name, "folder": folder, "settings": settings}
     return KINDS[kind](**named, columns=columns, claims=claims, **parts)
 

@@ -25,6 +25,8 @@ class Score:
     subject: str
     levels: tuple[str, ...]
     value: float
+    rows: int = 1
+    """How many rows it is the mean of."""
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ def _scores(table: Table, roles: Roles) -> Scores:
         levels,
         within,
         sorted(subjects, key=natural_order),
-        [Score(*key, fmean(value for _, value in trials[key])) for key in sorted(trials)],
+        [Score(*key, fmean(v for _, v in trials[key]), len(trials[key])) for key in sorted(trials)],
         ungrouped,
         averaged=len(trials) < len(found),
         unused=[column for column in table.columns if column not in used],

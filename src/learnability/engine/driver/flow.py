@@ -29,7 +29,7 @@ from learnability.engine.storage.provenance import git_state
 from learnability.engine.storage.receipts import PLAN, RUN, STATE
 from learnability.engine.study import Plan
 from learnability.errors import InputError, suggest
-from learnability.inputs.roles import print_roles
+from learnability.inputs.roles import print_reading
 
 STAMP = STATE / "out-of-date"
 """Every rule's input. It is new at each run, but counts as old for a job that is current."""
@@ -192,7 +192,7 @@ class Flow:
                 raise self.refusal
             take_over(self.earlier, *arguments, **options)
             for study in self.plan.main:
-                print_roles(study.name, study.columns)
+                print_reading(study.name, study.columns, study.remarks)
             shutil.rmtree(BATCHES, ignore_errors=True)
             for batch in self.dispatch.batches.values():
                 self.recipes |= {
