@@ -280,7 +280,7 @@ def test_prepare_is_watched_and_recorded(study):
         ("mine:f", "rows[:0]", "judgments.prepare dropped all their rows: 4"),
         ("mine:f", "rows.reset_index().assign(response='x')", "prepared row 1: the answer 'x'"),
         ("mine:g", "rows", "mine has no function 'g'. The nearest is 'f'"),
-        ("mine", "rows", "for a function in my_data.py"),
+        ("mine", "rows", "for a function in my_trials.py"),
         ("yours:f", "rows", "there is no yours.py"),
     ],
 )
@@ -290,7 +290,7 @@ def test_a_fault_in_prepare(study, name, body, message):
         study("sound-file-as-string", prepare=name)
 
 
-def test_prepare_gets_numbers_and_keeps_what_it_leaves_alone(study, capsys):
+def test_prepare_gets_numbers_and_keeps_what_it_leaves_alone(study, capsys, monkeypatch):
     def typed(trials):
         ids = trials["participant"].map({"p1": "1.10", "p2": "1.1", "p3": "3", "p4": "4"})
         return as_responses(trials).assign(participant=ids, code="007", rt=["", "NA", 9.5, 8] * 4)
@@ -302,7 +302,8 @@ def test_prepare_gets_numbers_and_keeps_what_it_leaves_alone(study, capsys):
     settings = study(CHOICES, edit=typed).settings
     own = yaml.safe_load(Path("config/config.yaml").read_text())["studies"]["s"]
     del own["kind"]
-    own["judgments"] = {"path": settings.judgments.path, "prepare": prepare}
+    monkeypatch.setattr("__main__.prepare", prepare, raising=False)
+    own["judgments"] = {"path": settings.judgments.path, "prepare": "__main__:prepare"}
     people = run_study(**own).people_participants.set_index("participant")
     assert people["included"].to_dict() == {"1.1": True, "1.10": True, "3": True, "4": False}
     assert "dropped all their rows" in people["left_out"]["4"]
@@ -342,7 +343,7 @@ def test_a_folder_of_compressed_spss_files_and_workbooks(study):
 
 def test_the_manual_s_prepare(study):
     page = (Path(__file__).parents[2] / "docs/people.md").read_text()
-    Path("my_data.py").write_text(page.split("```python\n")[1].split("```")[0])
+    Path("my_trials.py").write_text(page.split("```python\n")[1].split("```")[0])
 
     def with_more(trials):
         trials = trials.assign(kind="test", rt=900)
@@ -350,6 +351,6 @@ def test_the_manual_s_prepare(study):
         hasty = trials[:1].assign(rt=150, response="j", correct=0)
         return pd.concat([trials, catch.assign(correct=[1, 1, 0, 1]), hasty])
 
-    found = study("keys-swapped-for-half-the-people", edit=with_more, prepare="my_data:prepare")
+    found = study("keys-swapped-for-half-the-people", edit=with_more, prepare="my_trials:prepare")
     assert (accuracy(found), found.judgments.warnings) == ({"1": 75, "2": 75, "4": 50}, [])
     assert [each.participant for each in found.judgments.participants if each.left_out] == ["3"]

@@ -9,7 +9,7 @@ from learnability.errors import InputError
 from learnability.inputs.cells import MAX_ROWS, NO_LABEL, Row, Table, too_many_rows
 from learnability.inputs.headers import name_columns
 from learnability.inputs.text import clean
-from learnability.learners.catalogue import load_function
+from learnability.learners import user_code
 from learnability.learners.faults import blaming
 
 if TYPE_CHECKING:
@@ -28,8 +28,10 @@ def prepared(table: Table, name: str) -> Table:
 
     given = pd.DataFrame({column: _values(table, column) for column in table.columns})
     given.index.name, given.attrs["file"] = _INDEX, Path(table.path).name
-    function = load_function(name)
-    with blaming(name, f"on {table.path}", kind="function"):
+    function = user_code.load(name, "function")
+    if not callable(function):
+        raise InputError(f"judgments.prepare: {name} should be a function.")
+    with blaming(name, f"on {table.path}", role="function"):
         frame = function(given.copy())
     if not isinstance(frame, pd.DataFrame) or frame.columns.nlevels > 1:
         raise InputError(

@@ -7,7 +7,6 @@ from pydantic import BeforeValidator, Field, model_validator
 from learnability.inputs.cells import is_none
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, Settings
-from learnability.learners.catalogue import reference
 
 Source = Literal["collected", "published", "scripted", "simulated"]
 Question = Literal["yes_no", "choice", "rating"]
@@ -20,12 +19,7 @@ def _blank_by_name(values: Any) -> Any:
     return [BLANK if value in ("", None) else value for value in listed]
 
 
-def _function_by_name(function: Any) -> Any:
-    return reference(function) if callable(function) else function
-
-
 Kept = Annotated[Values, BeforeValidator(_blank_by_name, json_schema_input_type=str | list[str])]
-FunctionName = Annotated[str, BeforeValidator(_function_by_name)]
 
 
 class JudgmentColumns(Settings):
@@ -121,7 +115,7 @@ class JudgmentSettings(Settings):
     """The ends of a rating scale: the least grammatical or familiar, and then the most."""
     within: bool = False
     """Whether an id that is in several conditions is one person, who took part in each."""
-    prepare: FunctionName | None = None
+    prepare: Name | None = None
     """A function of your own, as `module:function`. It gets each file's rows as a pandas data
     frame, and returns the rows to read."""
     keep: dict[Name, Kept] = Field(default={})

@@ -16,7 +16,7 @@ from learnability.experiment.sequence_trials import heard_hash
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
-from learnability.learners.catalogue import project_sources
+from learnability.learners import user_code
 from learnability.people.entrants import Entrant, FitSettings, list_entrants, with_candidates
 from learnability.people.judgments import has_files, read_judgments
 from learnability.people.power_settings import PowerSettings, SequencePower
@@ -126,7 +126,7 @@ def resolve_study(
             parts = _verbs(settings, frame, folder, document, at)
         claims = read_claims(Path(settings.claims), _names(parts)) if settings.claims else []
     if settings.judgments and settings.judgments.prepare:
-        parts["sources"] |= project_sources([settings.judgments.prepare])
+        parts["sources"] |= user_code.sources([settings.judgments.prepare])
     named = {"name": name, "folder": folder, "settings": settings}
     return KINDS[kind](**named, columns=columns, claims=claims, **parts)
 
