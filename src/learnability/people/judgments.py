@@ -19,6 +19,7 @@ from learnability.verbs.counts import Counts
 
 MOST_WARNINGS = 5
 NO_FILES = "The folder under 'judgments' has no participants' files yet, so nobody is analysed."
+NO_CHECKS = "judgments.failed_checks changes nothing, since our own experiment made none of these."
 
 
 def has_files(settings: JudgmentSettings) -> bool:
@@ -56,6 +57,8 @@ def read_judgments(
     choose_sessions(sessions, settings)
     if vocabulary:
         our_files.keep_one_vocabulary(sessions, vocabulary)
+    if "failed_checks" in settings.model_fields_set and not any(s.logged for s in sessions):
+        warn(settings.path, NO_CHECKS)
     reader.check_conditions()
     reader.record_roles()
     if not (source := keep_one_source(sessions)):

@@ -11,7 +11,7 @@ from typing import Any
 from learnability.engine.study import StudySettings
 from learnability.inputs.cells import is_none
 from learnability.inputs.config import Keys
-from learnability.inputs.roles import project_path
+from learnability.inputs.roles import NO_COLUMN, project_path
 from learnability.learners import catalogue, options
 from learnability.notes import warn
 from learnability.project.studies import Sequences, Verbs
@@ -23,7 +23,6 @@ Reasons = Iterator[tuple[list[str], str]]
 
 _NETWORK = ("hidden", "recurrent", "weight_limit")
 _NETWORK_TRAINING = ("rate", "momentum", "error", "snapshot_sweeps")
-_COLUMNS_OF_CHOICES = ["target", "foil", "first", "second"]
 
 
 def warn_of_idle_settings(study: Sequences | Verbs) -> None:
@@ -57,9 +56,7 @@ def _warn(study: str, keys: list[str], reason: str) -> None:
 
 
 def _of_tables(study: Sequences | Verbs) -> Reasons:
-    people = study.settings.judgments  # whose files have roles of their own
-    theirs = (project_path(Path(people.path)),) if people else ()
-    roles = {column.role for column in study.columns if not column.file.startswith(theirs)}
+    roles = _roles_read(study, of_people=False)
     if "structure" in roles:
         roles.add("structures")
     idle = [
@@ -68,9 +65,20 @@ def _of_tables(study: Sequences | Verbs) -> Reasons:
         if names and role not in roles and not all(map(is_none, names))
     ]
     reason = "no table of this study has such a column"
-    if people:
+    if study.settings.judgments:
         reason += " (those of people's files go under judgments.columns)"
     yield idle, reason
+
+
+def _roles_read(study: Sequences | Verbs, of_people: bool) -> set[str]:
+    """The roles that a column played, in people's files or else in the study's other tables."""
+    people = study.settings.judgments
+    theirs = (project_path(Path(people.path)),) if people else ()
+    return {
+        each.role
+        for each in study.columns
+        if each.file.startswith(theirs) == of_people and each.column != NO_COLUMN
+    }
 
 
 def _warn_of_multiverse(study: Sequences | Verbs) -> None:
@@ -88,18 +96,18 @@ def _warn_of_multiverse(study: Sequences | Verbs) -> None:
 
 
 def _of_judgments(study: Sequences | Verbs) -> Reasons:
-    if not study.judgments:
+    if not (study.judgments and (settings := study.settings.judgments)):
         return
-    question = study.judgments.question
-    if isinstance(study, Sequences):
-        yield _under("judgments.columns", "verb", "structure"), "this is a study of sequences"
-    else:
-        yield _under("judgments.columns", "string", "test"), "this is a study of verbs"
-    if question == "choice":
-        yield ["judgments.columns.string"], "the answers are read as choices between two strings"
-    else:
-        for block in "judgments.columns", "judgments.responses":
-            yield _under(block, *_COLUMNS_OF_CHOICES), "the answers are not read as choices"
+    question, roles = study.judgments.question, _roles_read(study, of_people=True)
+    named = [role for role, name in settings.columns if not is_none(name)]
+    if roles:
+        idle = _under("judgments.columns", *(role for role in named if role not in roles))
+        yield idle, f"the files are read by their {', '.join(sorted(roles))}"
+    if isinstance(study, Sequences) and len(study.conditions) == 1 and settings.within:
+        yield ["judgments.within"], "the study has one condition"
+    if question != "choice":
+        answers = _under("judgments.responses", "target", "foil", "first", "second")
+        yield answers, "the answers are not read as choices"
     if question != "yes_no":
         answers = _under("judgments.responses", "grammatical", "ungrammatical")
         yield answers, "the answers are not read as yes or no"
