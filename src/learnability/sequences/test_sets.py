@@ -6,7 +6,7 @@ from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.inputs.config import Keys
-from learnability.sequences.foils import make_foil, shifted_pairs
+from learnability.sequences.foils import FoilMaker, shifted_pairs
 from learnability.sequences.lexicon import Lexicon
 from learnability.sequences.pair_files import Pair, read_pairs
 from learnability.sequences.settings import ItemChoice, Score, Strings, Test
@@ -185,11 +185,15 @@ class TestBuilder:
         def legal(string: str) -> bool:
             return string in own or is_legal(string) or bool(grammar and grammar.accepts(string))
 
-        pairs = shifted_pairs(good.strings, legal) if rule == "shifted" else []
-        for string in good.strings if rule != "shifted" else ():
-            place = place_in(string, position) - 1 if position else None
-            if foil := make_foil(string, str(rule), heard, place, legal):
-                pairs.append((string, foil))
+        pairs = []
+        if rule == "shifted":
+            pairs = shifted_pairs(good.strings, legal)
+        else:
+            maker = FoilMaker(str(rule), heard, legal)
+            for string in good.strings:
+                place = place_in(string, position) - 1 if position else None
+                if foil := maker.foil(string, place):
+                    pairs.append((string, foil))
         if not pairs:
             raise self.source.error(("foils",), "this rule makes no string ungrammatical.")
         if lost := len(good.strings) - len(dict(pairs)):
