@@ -23,7 +23,7 @@ from learnability.project.in_memory import FOLDER, StudyResults, compute, run_pl
 from learnability.project.plan import plan_study
 from learnability.project.studies import SequenceConfig, VerbConfig
 from learnability.sequences.conformance import check_conformance
-from learnability.sequences.lexicon import Lexicon
+from learnability.sequences.language.lexicon import Lexicon
 from learnability.sequences.network_tables import item_columns, score_snapshots
 from learnability.sequences.settings import Design
 from learnability.sequences.testing import trained, with_stimuli

@@ -11,7 +11,7 @@ from learnability.cli import main
 from learnability.errors import InputError
 from learnability.people.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
-from learnability.sequences.string_files import read_strings
+from learnability.sequences.language.string_files import read_strings
 from learnability.verbs.counts import read_counts
 
 CASES = Path(__file__).parents[1] / "data" / "cases"

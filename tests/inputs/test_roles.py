@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from learnability.errors import InputError
 from learnability.inputs.roles import TableSettings, reading_tables
-from learnability.sequences.lexicon import read_lexicon
-from learnability.sequences.string_files import read_strings
+from learnability.sequences.language.lexicon import read_lexicon
+from learnability.sequences.language.string_files import read_strings
 from learnability.verbs.counts import read_counts
 
 

@@ -6,7 +6,7 @@ import learnability
 from learnability.engine.learning.procedure import procedure_for
 from learnability.engine.storage.provenance import digest
 from learnability.learners.ngram import Ngram
-from learnability.sequences.transitions import conditional_probabilities
+from learnability.sequences.language.transitions import conditional_probabilities
 
 WORDS = list("abcd")
 

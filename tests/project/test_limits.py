@@ -5,7 +5,7 @@ import pytest
 from learnability.claims import variants
 from learnability.errors import InputError
 from learnability.project import plan as planning
-from learnability.sequences import strings
+from learnability.sequences.language import strings
 
 RATES = [round(0.1 + n / 1000, 3) for n in range(1000)]
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learnability.learners.streams import Stream, permutation, stream
-from learnability.sequences.foils import FoilMaker
+from learnability.sequences.language.foils import FoilMaker
 
 WORDS = [f"w{n}" for n in range(90)]
 

@@ -9,7 +9,7 @@ from scipy import stats
 from learnability.errors import InputError
 from learnability.learners.streams import Stream, stream
 from learnability.project.plan import make_plan
-from learnability.sequences.grammars import Grammar
+from learnability.sequences.language.grammars import Grammar
 
 # The same language as the example's grammar, written independently.
 REBER = re.compile("B(TS*X(S|XT*V(PXT*V)*(V|PS))|PT*V(PXT*V)*(V|PS))E")

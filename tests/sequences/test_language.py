@@ -3,9 +3,9 @@ import re
 import pytest
 
 from learnability.errors import InputError
-from learnability.sequences.lexicon import Lexicon, read_lexicon
-from learnability.sequences.string_files import read_strings
-from learnability.sequences.strings import StringSet, expand, split_words
+from learnability.sequences.language.lexicon import Lexicon, read_lexicon
+from learnability.sequences.language.string_files import read_strings
+from learnability.sequences.language.strings import StringSet, expand, split_words
 
 
 def saved(tmp_path, name, text, encoding="utf-8"):

@@ -15,10 +15,10 @@ from learnability import run_study
 from learnability.errors import InputError
 from learnability.inputs.roles import TableSettings, reading_tables
 from learnability.project.plan import make_plan
-from learnability.sequences.grammars import MAX_RULE, Grammar
-from learnability.sequences.pair_files import read_pairs
-from learnability.sequences.string_files import read_strings
-from learnability.sequences.strings import spelt
+from learnability.sequences.language.grammars import MAX_RULE, Grammar
+from learnability.sequences.language.pair_files import read_pairs
+from learnability.sequences.language.string_files import read_strings
+from learnability.sequences.language.strings import spelt
 
 
 @pytest.fixture

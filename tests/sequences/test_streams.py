@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from learnability import InputError, Learner, run_study
 from learnability.engine.learning.procedure import procedure_for
 from learnability.learners.schedule import Schedule
-from learnability.sequences.strings import expand
+from learnability.sequences.language.strings import expand
 
 WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
 SAFFRAN = {

@@ -1,7 +1,7 @@
 import pytest
 
 from learnability.project.plan import make_plan
-from learnability.sequences.transitions import conditional_probabilities
+from learnability.sequences.language.transitions import conditional_probabilities
 
 
 def test_inoues_languages_have_the_probabilities_that_their_design_implies(papers):

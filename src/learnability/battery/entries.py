@@ -8,7 +8,7 @@ from learnability.errors import suggest
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, Settings
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 
 
 class Source(Settings):

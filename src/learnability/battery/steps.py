@@ -8,8 +8,8 @@ from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
 from learnability.engine.study import Plan
 from learnability.errors import InputError
+from learnability.sequences.language.test_sets import MAX_PAIRS
 from learnability.sequences.steps import of_sequences
-from learnability.sequences.test_sets import MAX_PAIRS
 
 TABLES = ["leaderboard.csv"]
 TABLES += [

@@ -11,7 +11,7 @@ from learnability.claims.variants import Variant
 from learnability.claims.verdict import NOT_REPRODUCED, Evidence
 from learnability.engine.files import Files
 from learnability.learners.srn.learner import nearest_epoch
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.stats.anova import compare_conditions
 
 Judged = tuple[dict[str, object], Evidence]

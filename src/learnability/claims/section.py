@@ -9,7 +9,7 @@ from learnability.claims.verdict import MISPRINT, VERDICTS
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, heading, paragraph, warnings
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 
 _CURVES = {
     "specification_curve": "Specification curve",

@@ -12,7 +12,7 @@ from learnability.claims.variants import Variant
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
 from learnability.sequences.steps import OVERVIEW, with_networks, with_other_learners
 from learnability.verbs.counts import Counts
@@ -149,7 +149,7 @@ def draw_sequence_readings(
     from learnability.claims import figures
     from learnability.claims.shape_map import shape_map
     from learnability.report.style import save
-    from learnability.sequences.lexicon import UNTRAINED_UNITS
+    from learnability.sequences.language.lexicon import UNTRAINED_UNITS
 
     test, settings = next(iter(conditions[0].tests.items()))
     curves, shapes, compatible = (

@@ -15,7 +15,7 @@ from learnability.engine.study import Blocks
 from learnability.errors import InputError
 from learnability.inputs.config import Document, Keys, merged
 from learnability.inputs.names import folder_names
-from learnability.sequences.conditions import idle_under
+from learnability.sequences.language.conditions import idle_under
 from learnability.sequences.study import SequenceStudy
 
 MAX_VARIANTS = 1000

@@ -14,8 +14,8 @@ from learnability.experiment.texts import Texts, read_texts
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, as_list
-from learnability.sequences.conditions import Condition
-from learnability.sequences.test_sets import TestSet
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.test_sets import TestSet
 
 MAX_MINUTES, MAX_TRIALS, MAX_SLOTS = 90, 1000, 1000
 

@@ -14,7 +14,7 @@ from learnability.experiment import sequence_trials, syllables
 from learnability.experiment.sequence_design import Design
 from learnability.experiment.speech import voice_warning
 from learnability.notes import warn
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 
 SAMPLE_WORDS = 120
 _SHOWN = {"exposure", "question", "points", "word_ms", "pause_ms", "gap_ms", "completion_url"}

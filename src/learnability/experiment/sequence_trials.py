@@ -11,9 +11,9 @@ from learnability.experiment.corpus import cycles, shuffled
 from learnability.experiment.sequence_design import Design, count_items
 from learnability.learners.heard import PAUSE, phases_heard
 from learnability.learners.streams import Stream, stream
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.test_sets import TestSet
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.test_sets import TestSet
 
 Trial = dict[str, Any]
 

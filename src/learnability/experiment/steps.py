@@ -14,7 +14,7 @@ from learnability.experiment.materials import (
     count_trials,
 )
 from learnability.experiment.sequence_design import Design
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import with_design
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs

@@ -6,7 +6,7 @@ from learnability.engine.files import Files
 from learnability.engine.steps import step
 from learnability.people.power_settings import PowerSettings
 from learnability.people.steps import people_figures
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import with_design
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs

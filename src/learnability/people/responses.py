@@ -14,7 +14,7 @@ from learnability.people.answer_coding import (
 )
 from learnability.people.names import Names, verbs_and_structures
 from learnability.people.trial_columns import Columns, TrialColumns, setting
-from learnability.sequences.test_sets import TestSet
+from learnability.sequences.language.test_sets import TestSet
 
 NOT_A_TRIAL = "If this row is not a test trial, leave it out with judgments.keep."
 _SIDES = {"first": "first", "left": "first", "second": "second", "right": "second"}

@@ -9,7 +9,7 @@ from learnability.engine.steps import step
 from learnability.people.entrants import Entrant
 from learnability.people.records import Judgments
 from learnability.people.steps import people_figures, people_tables
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import of_sequences, with_networks
 
 

@@ -15,7 +15,7 @@ from learnability.inputs.roles import NO_COLUMN, project_path
 from learnability.learners import catalogue, options
 from learnability.notes import warn
 from learnability.project.studies import Sequences, Verbs
-from learnability.sequences.conditions import sets
+from learnability.sequences.language.conditions import sets
 from learnability.sequences.settings import Design
 
 Reasons = Iterator[tuple[list[str], str]]

@@ -16,7 +16,7 @@ from learnability.learners import catalogue, options
 from learnability.learners.contract import Learner, has
 from learnability.notes import warn
 from learnability.sequences import networks
-from learnability.sequences.conditions import Condition, with_test_context
+from learnability.sequences.language.conditions import Condition, with_test_context
 from learnability.sequences.settings import OwnTraining, SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 

@@ -9,7 +9,7 @@ from learnability.engine.files import Files
 from learnability.errors import naming
 from learnability.notes import join_notes
 from learnability.sequences.cohorts import LearnerCohort
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.learner_tables import LABELS, score_row
 from learnability.sequences.testing import answer, answers, untrained, with_stimuli
 from learnability.stats.intervals import mean_interval

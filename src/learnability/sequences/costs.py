@@ -2,7 +2,7 @@
 
 from learnability.engine.learning.simulation import Cost
 from learnability.sequences.cohorts import SRN
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.networks import (
     SECONDS_PER_WEIGHT_UPDATE,
     count_snapshots,

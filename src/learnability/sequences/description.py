@@ -5,11 +5,14 @@ import pandas as pd
 
 from learnability.learners.heard import PAUSE, phases_heard
 from learnability.notes import join_notes, noted, warn
-from learnability.sequences.conditions import Condition
-from learnability.sequences.lexicon import UNTRAINED_UNITS
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.lexicon import UNTRAINED_UNITS
+from learnability.sequences.language.strings import Phase
+from learnability.sequences.language.transitions import (
+    conditional_probabilities,
+    stream_probabilities,
+)
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.strings import Phase
-from learnability.sequences.transitions import conditional_probabilities, stream_probabilities
 
 DISTANCES = {1: "adjacent", 2: "non-adjacent"}
 MOST_SEEDS, MOST_WORDS = 20, 200_000

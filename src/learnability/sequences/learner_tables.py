@@ -12,11 +12,11 @@ from learnability.engine.files import Files
 from learnability.engine.storage.tidy import TableWriter
 from learnability.notes import join_notes
 from learnability.sequences.cohorts import LearnerCohort
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.test_sets import MAX_PAIRS
 from learnability.sequences.scoring import Answers, choices
 from learnability.sequences.stimuli import Items
 from learnability.sequences.summaries import SCORES
-from learnability.sequences.test_sets import MAX_PAIRS
 from learnability.sequences.testing import answers, with_stimuli
 
 LABELS = ["learner", "condition", "seed", "test"]

@@ -4,10 +4,10 @@ import pandas as pd
 
 from learnability.learners.heard import SETTLING_WORDS
 from learnability.notes import counted
-from learnability.sequences.conditions import Condition
-from learnability.sequences.strings import Phase
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.strings import Phase
+from learnability.sequences.language.test_sets import TestSet
 from learnability.sequences.study import SequenceStudy
-from learnability.sequences.test_sets import TestSet
 
 _ORDERS = {
     "shuffled": "shuffled once for each seed",

@@ -10,8 +10,8 @@ from learnability.engine.files import Files
 from learnability.engine.storage.tidy import TableWriter
 from learnability.learners.contract import Network
 from learnability.sequences.cohorts import SRN, LearnerCohort
-from learnability.sequences.conditions import Condition
 from learnability.sequences.hidden import HiddenStates
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.scoring import (
     Measures,
     hear_stream,

@@ -7,7 +7,7 @@ from learnability.engine.learning.simulation import Cost, Recipe
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Keys
 from learnability.learners.srn.learner import SRN, snapshot_epochs
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.stimuli import Stimuli
 
 MAX_WEIGHTS = 20_000_000

@@ -7,9 +7,9 @@ import pandas as pd
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, paragraph
+from learnability.sequences.language.strings import slot_of
 from learnability.sequences.learner_tables import exposure
 from learnability.sequences.methods import scored_word
-from learnability.sequences.strings import slot_of
 from learnability.sequences.study import SequenceStudy
 
 MOST_LISTED = 6

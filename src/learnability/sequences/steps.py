@@ -9,7 +9,7 @@ from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
 from learnability.sequences import costs
 from learnability.sequences.cohorts import LearnerCohort
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
 from learnability.sequences.study import SequenceStudy
 

@@ -12,10 +12,10 @@ from learnability.learners.contract import Learner, has
 from learnability.learners.heard import PAUSE, StartingPoint, phases_heard
 from learnability.learners.schedule import Order, Schedule
 from learnability.learners.streams import Stream, permutation, stream
-from learnability.sequences.conditions import Condition
-from learnability.sequences.lexicon import Lexicon
-from learnability.sequences.strings import Phase, StringSet, place_in, reaches
-from learnability.sequences.test_sets import TestSet
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.lexicon import Lexicon
+from learnability.sequences.language.strings import Phase, StringSet, place_in, reaches
+from learnability.sequences.language.test_sets import TestSet
 
 MAX_TRAINED = 2000
 """Training strings enough to score, however long an epoch is."""

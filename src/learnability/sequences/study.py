@@ -8,7 +8,7 @@ from learnability.engine.study import Study, shortened
 from learnability.inputs.config import Document, Keys
 from learnability.learners import catalogue
 from learnability.sequences.cohorts import SRN, LearnerCohort, plan_cohorts
-from learnability.sequences.conditions import Condition, resolve_conditions
+from learnability.sequences.language.conditions import Condition, resolve_conditions
 from learnability.sequences.published import PublishedMean, read_published
 from learnability.sequences.settings import SequenceSettings
 

@@ -11,7 +11,7 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.learners.streams import Stream, permutation, stream
 from learnability.notes import warn
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
 from learnability.stats.intervals import half_width, mean_interval
 

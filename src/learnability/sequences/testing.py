@@ -16,7 +16,7 @@ from learnability.learners.contract import Learner, Network, has
 from learnability.learners.faults import blaming, checked_number
 from learnability.learners.heard import StartingPoint
 from learnability.sequences.cohorts import LearnerCohort
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.scoring import (
     PERCENTAGES,
     Answers,

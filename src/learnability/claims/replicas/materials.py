@@ -5,10 +5,10 @@ from typing import Any
 
 from learnability.inputs.names import natural_order
 from learnability.learners.streams import Stream, permutation, stream
-from learnability.sequences.lexicon import localist
+from learnability.sequences.language.lexicon import localist
+from learnability.sequences.language.strings import StringSet
+from learnability.sequences.language.test_sets import TestSet
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.strings import StringSet
-from learnability.sequences.test_sets import TestSet
 
 SEED_BLOCK = 1_000_000
 """Replica 3 orders its strings by the seed 3,000,000. Its learners have 3,000,001 and so on."""

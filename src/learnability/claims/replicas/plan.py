@@ -15,9 +15,9 @@ from learnability.inputs.names import natural_order
 from learnability.inputs.settings import Name, Settings
 from learnability.learners import catalogue
 from learnability.sequences import costs
-from learnability.sequences.conditions import Condition
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.language.strings import split_words
 from learnability.sequences.settings import Words
-from learnability.sequences.strings import split_words
 from learnability.sequences.testing import with_stimuli
 
 VERSION = "1"

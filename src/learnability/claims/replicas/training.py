@@ -16,9 +16,9 @@ from learnability.engine.storage.hdf5 import Arrays
 from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
 from learnability.sequences.cohorts import learner_inputs
+from learnability.sequences.language.strings import Phase
 from learnability.sequences.scoring import PERCENTAGES
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.strings import Phase
 from learnability.sequences.testing import answer, as_arrays, stored_answers
 from learnability.sequences.training import LearnerTraining
 

@@ -8,7 +8,7 @@ from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.roles import chosen, names_for, record_roles, require_role, study_encoding
 from learnability.inputs.tables import read_table
 from learnability.inputs.text import squeeze
-from learnability.sequences.stimulus_columns import (
+from learnability.sequences.language.stimulus_columns import (
     Keep,
     check_groups,
     kept_rows,

@@ -14,10 +14,9 @@ from learnability.inputs.config import Keys, merged
 from learnability.inputs.roles import study_encoding
 from learnability.inputs.text import clean, read_text
 from learnability.learners.streams import Stream, stream
-from learnability.sequences.lexicon import Lexicon
-from learnability.sequences.settings import Design, Strings
-from learnability.sequences.string_files import StringFile, read_strings
-from learnability.sequences.strings import (
+from learnability.sequences.language.lexicon import Lexicon
+from learnability.sequences.language.string_files import StringFile, read_strings
+from learnability.sequences.language.strings import (
     LETTER,
     StringSet,
     by_first_word,
@@ -27,9 +26,10 @@ from learnability.sequences.strings import (
     split_fillers,
     split_letters,
 )
+from learnability.sequences.settings import Design, Strings
 
 if TYPE_CHECKING:
-    from learnability.sequences.grammars import Grammar
+    from learnability.sequences.language.grammars import Grammar
 
 WAYS = ("patterns", "strings", "grammar")
 USUAL_SAMPLE = 1000
@@ -122,7 +122,7 @@ class Source:
     def grammar(self) -> "Grammar | None":
         if not (text := self.given.grammar):
             return None
-        from learnability.sequences.grammars import read_grammar  # NLTK is slow to import
+        from learnability.sequences.language.grammars import read_grammar  # NLTK is slow to import
 
         if "->" in text or "→" in text or len(text.strip().splitlines()) > 1:
             with self._blamed("grammar"):

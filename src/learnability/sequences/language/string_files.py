@@ -18,8 +18,19 @@ from learnability.inputs.roles import (
 )
 from learnability.inputs.tables import WORKBOOKS, read_table
 from learnability.inputs.text import clean, count_lines, fold, is_number, lines_of, read_text
-from learnability.sequences.stimulus_columns import Keep, check_groups, kept_rows, unread_columns
-from learnability.sequences.strings import MAX_STRINGS, MAX_WORDS_IN_SET, StringSet, spelt, tally
+from learnability.sequences.language.stimulus_columns import (
+    Keep,
+    check_groups,
+    kept_rows,
+    unread_columns,
+)
+from learnability.sequences.language.strings import (
+    MAX_STRINGS,
+    MAX_WORDS_IN_SET,
+    StringSet,
+    spelt,
+    tally,
+)
 
 _STRING = ("string", "sentence", "stimulus", "item")
 _FREQUENCY = ("frequency", "count", "freq", "n")

@@ -7,10 +7,9 @@ from typing import Any
 from learnability.errors import InputError, suggest
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.settings import as_list
-from learnability.sequences.lexicon import Lexicon, localist, read_lexicon
-from learnability.sequences.settings import Design, Score, SequenceSettings, Strings
-from learnability.sequences.sources import WAYS, Shared, Source, overridden
-from learnability.sequences.strings import (
+from learnability.sequences.language.lexicon import Lexicon, localist, read_lexicon
+from learnability.sequences.language.sources import WAYS, Shared, Source, overridden
+from learnability.sequences.language.strings import (
     MAX_WORDS_IN_SET,
     STRESS_MARKS,
     Phase,
@@ -18,8 +17,9 @@ from learnability.sequences.strings import (
     split_letters,
     split_words,
 )
-from learnability.sequences.test_sets import TestBuilder, TestSet
-from learnability.sequences.unused import unused_parts
+from learnability.sequences.language.test_sets import TestBuilder, TestSet
+from learnability.sequences.language.unused import unused_parts
+from learnability.sequences.settings import Design, Score, SequenceSettings, Strings
 
 MAX_WITHOUT_REPEATS = 200_000
 """Strings in an epoch, and thousands of strings times their types, under `no_repeats`."""

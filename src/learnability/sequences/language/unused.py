@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from learnability.sequences.sources import Source
-from learnability.sequences.test_sets import TestBuilder
+from learnability.sequences.language.sources import Source
+from learnability.sequences.language.test_sets import TestBuilder
 
 if TYPE_CHECKING:
-    from learnability.sequences.grammars import Grammar
+    from learnability.sequences.language.grammars import Grammar
 
 
 def unused_parts(training: list[Source], tests: list[TestBuilder]) -> list[str]:

@@ -6,12 +6,18 @@ from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.inputs.config import Keys
-from learnability.sequences.foils import FoilMaker, shifted_pairs
-from learnability.sequences.lexicon import Lexicon
-from learnability.sequences.pair_files import Pair, read_pairs
+from learnability.sequences.language.foils import FoilMaker, shifted_pairs
+from learnability.sequences.language.lexicon import Lexicon
+from learnability.sequences.language.pair_files import Pair, read_pairs
+from learnability.sequences.language.sources import WAYS, Source, unknown_word
+from learnability.sequences.language.strings import (
+    StringSet,
+    by_first_word,
+    place_in,
+    reaches,
+    spelt,
+)
 from learnability.sequences.settings import ItemChoice, Score, Strings, Test
-from learnability.sequences.sources import WAYS, Source, unknown_word
-from learnability.sequences.strings import StringSet, by_first_word, place_in, reaches, spelt
 
 MAX_OUTPUTS = 100_000_000
 """Words in a test set, times words in the lexicon."""

@@ -22,7 +22,7 @@ from nltk import CFG, PCFG, ChartParser, Nonterminal
 from learnability.errors import suggest
 from learnability.inputs.names import natural_order
 from learnability.learners.streams import uniform
-from learnability.sequences.strings import MAX_STRINGS
+from learnability.sequences.language.strings import MAX_STRINGS
 
 MAX_STEPS = 3_000_000
 """Of listing or drawing: a few seconds."""

@@ -10,7 +10,7 @@ import regex
 
 from learnability.inputs.text import clean
 from learnability.learners.schedule import Order
-from learnability.sequences.lexicon import MAX_WORDS
+from learnability.sequences.language.lexicon import MAX_WORDS
 
 MAX_STRINGS = 100_000
 MAX_WORDS_IN_SET = 10_000_000
