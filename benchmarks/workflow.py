@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from learnability.engine.driver import JOB_ENVIRONMENT
+
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "benchmarks/results/workflow.csv"
 SCALE_EPOCHS = 5000
@@ -100,7 +102,8 @@ def start(folder: Path) -> Iterator[Row]:
 
     def job(epochs: int) -> Cost:
         (recipe,) = folder.glob(f".learnability/recipes/*-{epochs}.json")
-        script = [sys.executable, str(ROOT / "workflow/scripts/job.py"), "learn", "again-1"]
+        script = ["env", *(f"{name}={value}" for name, value in JOB_ENVIRONMENT.items())]
+        script += [sys.executable, str(ROOT / "workflow/scripts/job.py"), "learn", "again-1"]
         shutil.rmtree(folder / "checkpoints")
         return measure([*script, "--recipe", str(recipe), "--log", "log"], folder)
 

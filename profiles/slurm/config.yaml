@@ -22,7 +22,6 @@ latency-wait: 60
 # ends would delete its finished result, which the next run has already counted on.
 keep-incomplete: true
 slurm-init-seconds-before-status-checks: 10
-# After an interruption, the workflow finds its own jobs by this name, and by their log folder.
 slurm-jobname-prefix: learnability
 # Everything but the source cache, which is in a home directory that jobs may not be able to write.
 shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]

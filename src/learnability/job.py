@@ -5,10 +5,13 @@ import logging
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from learnability.engine.driver import BRIEF
-from learnability.errors import InputError
+from learnability.engine.storage.files import write_whole
+from learnability.engine.storage.receipts import fault_note
+from learnability.errors import InputError, LearnerError
 
 STARTED = time.time()
 
@@ -47,8 +50,12 @@ def main(arguments: list[str] | None = None) -> int:
             serve(int(job.subject), main)
         else:
             run_step(job.step, job.subject, STARTED)
+            _warn_of_unwatched_files()
         return 0
     except InputError as error:
+        if isinstance(error, LearnerError):
+            with suppress(InputError):  # without the note, the job is only tried again
+                write_whole(fault_note(job.log), "")
         log.error("Error: %s", error)
         return 2
     except OSError as error:
@@ -77,4 +84,16 @@ def _learn(job: argparse.Namespace) -> int:
     if all(simulation.recipe.kind in ("network", "chain") for simulation in simulations):
         # numba would spend a quarter of a second importing SciPy's BLAS, which these never call.
         sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
-    return learn(simulations)
+    code = learn(simulations)
+    _warn_of_unwatched_files()
+    return code
+
+
+def _warn_of_unwatched_files() -> None:
+    if user_code := sys.modules.get("learnability.learners.user_code"):
+        for path in user_code.unwatched():
+            logging.getLogger("learnability").warning(
+                "Warning: your code imported %s in a way that cannot be followed, so an edit to "
+                "that file reruns nothing. Import it at the top of your module.",
+                path,
+            )

@@ -9,7 +9,9 @@ import pytest
 from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 
 from learnability.engine.driver import leftovers, slurm_watch
-from learnability.engine.driver.slurm_watch import SlurmWatch
+from learnability.engine.driver.internals import SlurmPlugin
+from learnability.engine.storage.files import write_whole
+from learnability.engine.storage.receipts import fault_note
 from learnability.errors import InputError
 
 # Prints the file COMMAND.CLUSTER, and fails if there is none. Like the real squeue, it leaves out
@@ -42,11 +44,14 @@ class Executor:
     settings = SimpleNamespace(init_seconds_before_status_checks=10, keep_successful_logs=False)
     workflow = SimpleNamespace(executor_settings=settings)
 
-    def __init__(self, **resources):
-        job = SimpleNamespace(resources=resources)
-        self.jobs = [SubmittedJobInfo(job, "7", {"slurm_logfile": Path("7.log")})]
+    def __init__(self, resubmit_faults=False, **resources):
+        self.job = SimpleNamespace(resources=resources, log=["a.log"], attempt=1, restart_times=4)
+        self.jobs = [SubmittedJobInfo(self.job, "7", {"slurm_logfile": Path("7.log")})]
         self.reports = []
-        SlurmWatch(self).begin()
+        SlurmPlugin(self, resubmit_faults)
+
+    def check_active_jobs(self, jobs):
+        raise NotImplementedError
 
     def report_job_success(self, job):
         self.reports.append("success")
@@ -120,10 +125,32 @@ def test_a_killed_runs_jobs_are_cancelled_on_every_cluster(tmp_path):
     ours = f"learnability_1 {tmp_path}/.snakemake/slurm_logs/my study/%j.log"
     here = f"near 7 {ours}\nnear 8 learnability_2 /another/.snakemake/slurm_logs/8.log\n"
     Path("squeue.here").write_text(here)
-    assert leftovers.queued_jobs() == {"": ["7"]}
+    assert leftovers.queued_jobs(set()) == {"": ["7"]}
     Path("squeue.all").write_text(f"CLUSTER: far\nfar 8_[1-3] {ours}\nCLUSTER: near\n{here}")
-    leftovers.stop_slurm_jobs()
+    leftovers.stop_slurm_jobs(set())
     assert Path("cancelled").read_text() == "--clusters=far 8\n7\n"
     Path("squeue.here").unlink()
     with pytest.raises(InputError, match="squeue does not answer"):
-        leftovers.stop_slurm_jobs()
+        leftovers.stop_slurm_jobs(set())
+
+
+def test_a_noted_run_is_found_whatever_its_prefix_and_wherever_its_logs_are():
+    Path("squeue.here").write_text("near 7 lab_1 /scratch/7.log\nnear 8 lab_2 /scratch/8.log\n")
+    assert leftovers.queued_jobs({"lab_1", ""}) == {"": ["7"]}
+
+
+@pytest.mark.parametrize(
+    ("state", "noted", "asked", "attempt"),
+    [
+        ("FAILED", True, False, 5),
+        ("FAILED", False, False, 1),
+        ("TIMEOUT", True, False, 1),  # its workers were stopped first
+        ("FAILED", True, True, 1),
+    ],
+)
+def test_only_a_learners_fault_uses_up_the_retries(state, noted, asked, attempt):
+    if noted:
+        write_whole(fault_note("a.log"), "")
+    executor = Executor(resubmit_faults=asked)
+    assert executor.check(squeue=f"7|{state}") == [f"Slurm job 7 ended as {state}"]
+    assert executor.job.attempt == attempt

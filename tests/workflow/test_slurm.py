@@ -185,3 +185,40 @@ def test_short_jobs_can_share_a_submission_and_long_scoring_is_queued(tmp_path, 
     for seed in (1, 2):
         assert stretches(folder, f"frames/networks/few/seed-{seed}")[0]["slurm_job_id"] == number
     assert len((folder / TABLES[0]).read_text().splitlines()) == 3
+
+
+LEARNER = """
+import pathlib, time
+import learnability
+
+class Mine(learnability.Learner):
+    def __init__(self, vocabulary, seed):
+        pass
+
+    def learn(self, words):
+        if not pathlib.Path("begun").exists():
+            pathlib.Path("begun").touch()
+            time.sleep(300)
+        raise ValueError("my own mistake")
+
+    def familiarity(self, words):
+        return 1.0
+"""
+
+
+def test_a_killed_runs_job_is_found_by_any_name_and_a_learners_fault_is_tried_once(tmp_path):
+    study = {"kind": "sequences", "patterns": "a b", "seeds": 1, "controls": False}
+    folder = write_project(tmp_path / "p", {"s": study | {"learners": {"x": {"model": "x:Mine"}}}})
+    (folder / "x.py").write_text(LEARNER)
+    (folder / "random.py").write_text("raise SystemExit('this hid a module of Python')")
+    words = [BIN / "learnability", "run", ".", "results/s/familiarity.csv", "--profile", "slurm"]
+    words += ["--slurm-logdir", tmp_path / "elsewhere", "--slurm-jobname-prefix", "lab"]
+    with Run(folder, words=words) as run:
+        run.until((folder / "begun").exists)
+        run.kill()
+    with Run(folder, words=words) as run:
+        assert run.wait() == 1
+    assert [job["state"] for job in jobs(folder).values()] == ["CANCELLED", "FAILED"]
+    assert "ValueError: my own mistake" in run.output and "not submitted again" in run.output
+    assert "jobid" not in run.output
+    print(run.output)

@@ -3,10 +3,13 @@ import shlex
 import sys
 
 from learnability.engine import warm
-from learnability.engine.driver import resources
-from learnability.engine.driver.flow import Flow, Request, refusing
+from learnability.engine.driver import JOB_ENVIRONMENT, resources
+from learnability.engine.driver.flow import Flow, refusing
+from learnability.engine.driver.internals import Snakemake
+from learnability.engine.driver.options import Options
 from learnability.engine.driver.terminal import Terminal
 from learnability.engine.storage.receipts import PLAN
+from learnability.notes import warn
 from learnability.project.plan import make_plan
 from learnability.project.saved_plan import parse_plan, plan_text
 from learnability.project.steps import STEPS
@@ -14,28 +17,14 @@ from learnability.project.steps import STEPS
 # There is no `configfile:`. make_plan reads config/config.yaml with every value as text, and
 # `config` holds only what --config and --configfile add.
 with refusing():
-    saved_plan = plan_text(make_plan(config)) if workflow.is_main_process else PLAN.read_bytes()
+    runner = Snakemake(workflow)
+    saved_plan = plan_text(make_plan(config)) if runner.is_driver else PLAN.read_bytes()
 # The driver too works from the saved plan, so that it and the jobs compute the same keys.
 plan = parse_plan(saved_plan)
-
-
-def request():
-    """An option that forces, stops at or groups `train_network` needs jobs of that rule."""
-    options = workflow.dag_settings
-    named = {*options.forcerun, *options.until, *options.omit_from}
-    named |= set(workflow.group_settings.overwrite_groups)
-    limits = workflow.resource_settings
-    cores = limits.nodes if workflow.non_local_exec else limits.cores
-    return Request(
-        [*options.targets, *(each for each in options.forcerun if "/" in each)],
-        cores or 1,  # options that run nothing, such as --dag, need no --cores
-        batching=not (options.forceall or "train_network" in named),
-    )
-
-
-flow = Flow(plan, STEPS, workflow.is_main_process, request)
+flow = Flow(plan, STEPS, runner.is_driver, runner.request)
 flow.check_paths(sys.argv)
-terminal = Terminal(flow, lambda: workflow.dag)
+terminal = Terminal(flow, runner)
+options = Options(sys.argv[1:])
 
 
 def literal(text):
@@ -45,16 +34,16 @@ def literal(text):
 
 ROOT = WORKFLOW if (WORKFLOW / "envs").is_dir() else WORKFLOW.parent  # the first, in a crate
 ENVIRONMENT = literal(str(ROOT / "envs" / "learnability.yaml"))
-USE_CONDA = any(str(method) == "conda" for method in workflow.deployment_settings.deployment_method)
-PYTHON = "python" if USE_CONDA else sys.executable
+PYTHON = "python" if runner.uses_conda else sys.executable
 SCRIPT = str(WORKFLOW / "scripts" / "job.py")
 # A job that was sent to a cluster reads this file again, and must run where it was sent.
 os.environ.pop(warm.ADDRESS, None)
 
 
 def command(arguments):
-    script = literal(shlex.join([PYTHON, SCRIPT]))
-    return " ".join([script, arguments, "--log {log:q}"])
+    variables = [f"{name}={value}" for name, value in JOB_ENVIRONMENT.items()]
+    script = literal(shlex.join([PYTHON, "-P", SCRIPT]))
+    return " ".join([*variables, script, arguments, "--log {log:q}"])
 
 
 def log_file(step):

@@ -2,7 +2,8 @@
 # deletes a job's outputs and logs before it runs the job again.
 
 LEARN = command("learn {wildcards.stem:q}-{wildcards.number} --recipe {params.recipe:q}")
-RETRIES = flow.submissions(cap=workflow.global_resources.get("runtime").value)
+# None leaves the number to --retries.
+RETRIES = None if options.sets_retries else flow.submissions(cap=runner.most_minutes)
 
 
 rule train_network:

@@ -37,4 +37,4 @@ for step in STEPS.values():
         shell:
             command("{params.step} {params.study:q}")
 
-    workflow.get_rule(step.name).docstring = step.function.__doc__
+    runner.describe_rule(step.name, step.function.__doc__)

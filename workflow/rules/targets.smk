@@ -43,6 +43,6 @@ rule write_crate:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: workflow.resource_settings.local_cores or 1  # alone, so that no file is half made
+    threads: runner.local_cores  # alone, so that no file is half made
     shell:
         command("write_crate .")

@@ -4,18 +4,14 @@ import gc
 import os
 import signal
 import sys
-from types import FrameType
 
 
-def stop(number: int, frame: FrameType | None) -> None:
-    """End on Ctrl-C without a traceback. Networks and chains, once begun, save first instead."""
-    signal.signal(number, signal.SIG_IGN)  # it comes from both the terminal and the driver
-    while frame:
-        # A library that is being imported may turn any exception into an error of its own.
-        if frame.f_code.co_filename.startswith("<frozen importlib"):
-            os._exit(130)
-        frame = frame.f_back
-    sys.exit(130)
+def stop(*_: object) -> None:
+    """End on Ctrl-C. Simulations that can save do that first, under a handler of their own.
+
+    An exception would not do, since a learner, or a library that is being imported, may catch it.
+    """
+    os._exit(130)
 
 
 def hand_over(address: str) -> None:
@@ -48,21 +44,33 @@ def hand_over(address: str) -> None:
         sys.exit(f"Error: the job '{job}' crashed or was killed. It may have run out of memory.")
 
 
-signal.signal(signal.SIGINT, stop)
-if "LEARNABILITY_WARM" in os.environ:
-    hand_over(os.environ["LEARNABILITY_WARM"])
+def load_package() -> None:
+    """By path, so that no name of ours can clash with a module of the user's."""
+    import runpy
+    from pathlib import Path
 
-import package  # noqa: E402
+    # Importing the libraries makes a great many objects and no garbage.
+    gc.set_threshold(200_000)
+    runpy.run_path(str(Path(__file__).with_name("package.py")))["load"]()
 
-# One core a job. Libraries read these when they are imported.
-for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
-    os.environ[f"{library}_NUM_THREADS"] = "1"
-# Importing the libraries makes a great many objects and no garbage.
-gc.set_threshold(200_000)
-package.load()
 
-from learnability.job import main  # noqa: E402
+def run() -> None:
+    signal.signal(signal.SIGINT, stop)
+    if address := os.environ.pop("LEARNABILITY_WARM", ""):
+        hand_over(address)
+    if os.environ.get("PYTHONSAFEPATH") == "learnability":  # set for Snakemake, not for learners
+        del os.environ["PYTHONSAFEPATH"]
+    load_package()
 
-code = main()
-gc.freeze()  # so that Python does not search them all once more as it exits
-sys.exit(code)
+    from learnability.engine.learning.stopping import leave
+    from learnability.job import main
+
+    code = main()
+    gc.freeze()  # so that Python does not search all objects once more as it exits
+    leave(code)
+
+
+if __name__ == "__main__":
+    run()
+else:  # a worker that a learner has spawned, which reads the main script again
+    load_package()

@@ -2,11 +2,14 @@
 
 import argparse
 import os
+import subprocess
+import sys
 import tempfile
 from contextlib import chdir
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from learnability.engine.driver import JOB_ENVIRONMENT
 from learnability.engine.storage.crate import METADATA, check_files, read_jobs
 from learnability.engine.storage.provenance import named_commit
 from learnability.engine.storage.receipts import STATE
@@ -19,6 +22,7 @@ PROCEDURES = {
     "chain": "learnability.verbs.sampling:ChainSampling",
 }
 """By a file's format. The file does not name the class, so that the code can move."""
+_PROGRAM = "import sys; from learnability.cli import main; sys.exit(main())"
 
 
 def main(argv: list[str]) -> int:
@@ -48,6 +52,10 @@ def main(argv: list[str]) -> int:
     check = check_files(folder)
     listed = sorted(check.sound + check.changed + check.missing)
     chosen = [] if arguments.recompute is None else _choose(arguments.recompute, listed, folder)
+    if any(map(_may_run_users_code, chosen)) and sys.flags.hash_randomization:
+        # A job's order of sets can be had only in a new process.
+        command = [sys.executable, "-P", "-c", _PROGRAM, "verify", *argv]
+        return subprocess.call(command, env=os.environ | JOB_ENVIRONMENT)
     for fault in ("changed", "missing", "unlisted"):
         for name in getattr(check, fault):
             print(f"{fault:<10} {name}")
@@ -112,6 +120,10 @@ def _choose(patterns: list[str], listed: list[str], folder: Path) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
+def _may_run_users_code(name: str) -> bool:
+    return "/learners/" in name or "/replicas/" in name
+
+
 def _lineage(name: str) -> list[Path]:
     return [Path(name), *Path(name).parents]
 
@@ -126,10 +138,10 @@ def _recompute(folder: Path, name: str) -> bool:
     record = read_record(folder / name)
     layout = "{desc}: {percentage:.0f}%, {remaining} left"
     kind = record.attributes["format"].split()[0]
-    with chdir(folder.parent):  # a user's learner is in the project's folder
+    with chdir(folder.parent):  # a user's learner, and what it reads, is in the project's folder
         procedure = stored_procedure(record, PROCEDURES[kind])
-    with tqdm(desc=name, total=100, bar_format=layout, leave=False, disable=None) as bar:
-        made = recompute(procedure, lambda share: bar.update(int(100 * share) - bar.n))
+        with tqdm(desc=name, total=100, bar_format=layout, leave=False, disable=None) as bar:
+            made = recompute(procedure, lambda share: bar.update(int(100 * share) - bar.n))
     different = differing(record.arrays, made)
     if not different:
         print(f"{'same bits':<10} {name}")

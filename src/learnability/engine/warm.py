@@ -17,6 +17,9 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+
+from learnability.engine.driver import JOB_ENVIRONMENT
 
 ADDRESS = "LEARNABILITY_WARM"
 """The variable that tells scripts/job.py where to connect."""
@@ -30,8 +33,18 @@ def start(script: str) -> None:
         folder = tempfile.TemporaryDirectory(prefix="learnability-")  # only its owner can open it
         listener.bind(address := f"{folder.name}/socket")
         listener.listen()
-        command = [sys.executable, script, "serve", str(listener.fileno()), "--log", os.devnull]
-        process = subprocess.Popen(command, pass_fds=[listener.fileno()])
+        command = [
+            sys.executable,
+            "-P",
+            script,
+            "serve",
+            str(listener.fileno()),
+            "--log",
+            os.devnull,
+        ]
+        process = subprocess.Popen(
+            command, pass_fds=[listener.fileno()], env=os.environ | JOB_ENVIRONMENT
+        )
         os.environ[ADDRESS] = address
         for ending in (folder.cleanup, process.wait, process.terminate):  # the last runs first
             atexit.register(ending)
@@ -77,8 +90,14 @@ def _load_libraries() -> None:
 
 
 def _end_with(script: socket.socket) -> None:
-    """A script that is killed closes its socket. Linux then sends SIGIO, which ends the fork."""
+    """Have the fork and its script each learn of the other's death, by the socket's closing.
+
+    When the script is killed, Linux sends SIGIO, which ends the fork. For the other way round, no
+    worker that a learner forks may keep the socket open.
+    """
     import fcntl
 
     fcntl.fcntl(script, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(script, fcntl.F_SETFL, os.O_ASYNC)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.register_at_fork(after_in_child=partial(os.dup2, nothing, script.fileno()))

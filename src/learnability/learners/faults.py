@@ -33,8 +33,6 @@ def blaming(model: str, when: str, role: str = "learner") -> Iterator[None]:
     except LearnerError:
         raise
     except (Exception, SystemExit) as error:
-        if isinstance(error, SystemExit) and error.code == 130:  # how Ctrl-C ends a job
-            raise
         report = traceback.TracebackException.from_exception(error)
         theirs = [
             frame

@@ -80,16 +80,12 @@ def hash_sources(places: tuple[Path, ...]) -> str:
     return checksum.hexdigest()
 
 
-def is_in_use() -> bool:
-    """Whether this process has loaded any code by a reference."""
-    return bool(_watched)
-
-
 def unwatched() -> list[Path]:
     """The user's files that have been imported, though nothing in the text led to them."""
     if not any(map(in_project, _watched)):
         return []
-    loaded = {_file(sys.modules[name]) for name in sys.modules.keys() - _loaded_before}
+    names = sys.modules.keys() - _loaded_before - {"__mp_main__"}  # which is our own script
+    loaded = {_file(sys.modules[name]) for name in names}
     missed = loaded.difference(*_watched.values())
     return sorted(p for p in missed if p and p.suffix == ".py" and p.is_file() and is_users(p))
 

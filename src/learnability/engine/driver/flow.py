@@ -7,17 +7,15 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NoReturn
 
-from snakemake.io import ancient
-
 from learnability.engine.driver import ownership, resources
 from learnability.engine.driver.dispatch import Dispatch
+from learnability.engine.driver.internals import Request, ancient
 from learnability.engine.driver.takeover import take_over
 from learnability.engine.graph import Graph
 from learnability.engine.learning.batches import BATCHES, Batch
@@ -26,7 +24,7 @@ from learnability.engine.record import crate_is_current
 from learnability.engine.steps import PROJECT, Figure, Job, Step
 from learnability.engine.storage.files import write_whole
 from learnability.engine.storage.provenance import git_state
-from learnability.engine.storage.receipts import PLAN, RUN, STATE
+from learnability.engine.storage.receipts import FAULTS, PLAN, RUN, STATE
 from learnability.engine.study import Plan
 from learnability.errors import InputError, suggest
 from learnability.inputs.roles import print_reading
@@ -54,16 +52,6 @@ def refusing() -> Iterator[None]:
         refuse(f"{error.filename or Path.cwd()}: {error.strerror}.")
 
 
-@dataclass(frozen=True)
-class Request:
-    """What the user asked of Snakemake."""
-
-    targets: Collection[str] = ()
-    """Names or paths."""
-    cores: int = 1
-    batching: bool = True
-
-
 class Flow:
     def __init__(
         self,
@@ -89,11 +77,13 @@ class Flow:
 
     @cached_property
     def graph(self) -> Graph:
-        return self.unasked.asking(self.request().targets)
+        with refusing():
+            return self.unasked.asking(self.request().targets)
 
     @cached_property
     def dispatch(self) -> Dispatch:
-        request = self.request()
+        with refusing():
+            request = self.request()
         paths = [Path(os.path.normpath(each)) for each in request.targets]
         return Dispatch(self.graph, request.cores, paths, request.batching)
 
@@ -185,15 +175,16 @@ class Flow:
         with refusing():
             return self._stamp(not self.driver or crate_is_current(self.graph), [])
 
-    def start(self, saved_plan: bytes, *arguments: Any, **options: Any) -> None:
+    def start(self, saved_plan: bytes, job_name: str, remote: bool) -> None:
         """Claim the folder, stop what an interrupted run left going, and fix the plan."""
         with refusing():
             if self.refusal:
                 raise self.refusal
-            take_over(self.earlier, *arguments, **options)
+            take_over(self.earlier, job_name, remote)
             for study in self.plan.main:
                 print_reading(study.name, study.columns, study.remarks)
-            shutil.rmtree(BATCHES, ignore_errors=True)
+            for folder in (BATCHES, FAULTS):
+                shutil.rmtree(folder, ignore_errors=True)
             for batch in self.dispatch.batches.values():
                 self.recipes |= {
                     simulation.recipe.path: simulation.recipe for simulation in batch.simulations

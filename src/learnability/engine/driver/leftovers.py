@@ -33,32 +33,45 @@ def interrupt_own_jobs(*_: object) -> None:
 
 
 def stop_local_jobs(tokens: set[str]) -> None:
-    """Stop the processes that carry an earlier run's token. They save checkpoints as they go."""
+    """Stop what earlier runs, with these tokens, left going. Jobs save checkpoints as they go."""
+    if jobs := _processes(tokens):
+        log.warning("Stopping the jobs that an interrupted run left going.")
+        _stop(jobs, seconds=60)
+
+
+def stop_workers(token: str) -> None:
+    """At the end of a run, stop the processes that its learners started and left."""
+    _stop(_processes({token}), seconds=5)
+
+
+def _processes(tokens: set[str]) -> list[psutil.Process]:
+    """Those that carry one of these tokens, but for this one and its parents."""
     own = psutil.Process()
     spared = {own.pid, *(parent.pid for parent in own.parents())}
-    jobs = [
+    return [
         process
         for process in psutil.process_iter(["environ"])
         if (process.info["environ"] or {}).get(TOKEN) in tokens and process.pid not in spared
     ]
-    if not jobs:
-        return
-    log.warning("Stopping the jobs that an interrupted run left going.")
+
+
+def _stop(jobs: list[psutil.Process], seconds: float) -> None:
+    """Ask them to end, and kill any that has not done so in time."""
     for process in jobs:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             process.terminate()
             process.resume()  # in case of Ctrl-Z
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + seconds
     for process in jobs:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.1)
             process.kill()
 
 
-def stop_slurm_jobs() -> None:
+def stop_slurm_jobs(names: set[str]) -> None:
     """Cancel this folder's jobs, and wait until they have saved their checkpoints and gone."""
-    jobs = queued_jobs()
+    jobs = queued_jobs(names)
     if not jobs:
         return
     log.warning("Cancelling Slurm jobs that an interrupted run left going: %s", _numbers(jobs))
@@ -66,7 +79,7 @@ def stop_slurm_jobs() -> None:
         with suppress(slurm.NoAnswer):  # a job may have just ended; any that stays is named below
             slurm.cancel(cluster, numbers)
     deadline = time.monotonic() + WAIT_SECONDS
-    while jobs := queued_jobs():
+    while jobs := queued_jobs(names):
         if time.monotonic() > deadline:
             raise InputError(
                 "jobs of an earlier run are still in the queue. End them with "
@@ -75,11 +88,14 @@ def stop_slurm_jobs() -> None:
         time.sleep(2)
 
 
-def queued_jobs() -> dict[str, list[str]]:
-    """The user's Slurm jobs that have our name and keep their log in this folder, by cluster."""
+def queued_jobs(names: set[str]) -> dict[str, list[str]]:
+    """The Slurm jobs of this folder's runs, by cluster.
+
+    `names` are those that the runs noted. Without a note, a job is known by its prefix and log.
+    """
     layout = "--Format=Cluster:100 ,JobArrayID:40 ,Name:100 ,STDOUT:4096"
     try:
-        here = _our_jobs(slurm.squeue("", layout))
+        here = _our_jobs(slurm.squeue("", layout), names)
     except slurm.NoAnswer as reason:
         raise InputError(
             "squeue does not answer, so it is not possible to tell whether an earlier run still "
@@ -87,22 +103,23 @@ def queued_jobs() -> dict[str, list[str]]:
             f"    rm -r {shlex.quote(str(STATE.resolve() / 'runs'))}"
         ) from None
     try:
-        everywhere = _our_jobs(slurm.squeue("all", layout))
+        everywhere = _our_jobs(slurm.squeue("all", layout), names)
     except slurm.NoAnswer as failure:  # there is only this cluster, or one of the others is down
-        everywhere = _our_jobs(failure.printed)
+        everywhere = _our_jobs(failure.printed, names)
     jobs: dict[str, list[str]] = {}
     for cluster, number in sorted(here | everywhere):
         jobs.setdefault("" if (cluster, number) in here else cluster, []).append(number)
     return jobs
 
 
-def _our_jobs(listing: str) -> set[tuple[str, str]]:
+def _our_jobs(listing: str, names: set[str]) -> set[tuple[str, str]]:
+    logs = SLURM_LOGS.resolve()
     rows = (line.strip().split(maxsplit=3) for line in listing.splitlines())
     return {
         (cluster, number.partition("_[")[0])
         for cluster, number, name, output in (row for row in rows if len(row) == 4)
-        if name.startswith(SLURM_PREFIX)
-        and Path(output).resolve().is_relative_to(SLURM_LOGS.resolve())
+        if name in names
+        or (name.startswith(SLURM_PREFIX) and logs in Path(output).resolve().parents)
     }
 
 

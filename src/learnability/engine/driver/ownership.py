@@ -40,6 +40,8 @@ class Claim:
     ended: bool = False
     boot: str = ""
     """Shows that this is the same Linux machine, even if it has been renamed meanwhile."""
+    job_name: str = ""
+    """What its jobs are called in the Slurm queue, which no other run's are."""
 
     @property
     def path(self) -> Path:
@@ -108,7 +110,7 @@ def refusal(earlier: list[Claim]) -> InputError | None:
     )
 
 
-def claim_folder(earlier: list[Claim], slurm: bool) -> Claim:
+def claim_folder(earlier: list[Claim], slurm: bool, job_name: str = "") -> Claim:
     """Follow the claims that were seen before this run looked at the results."""
     if reason := refusal(earlier):
         raise reason
@@ -126,6 +128,7 @@ def claim_folder(earlier: list[Claim], slurm: bool) -> Claim:
         started=now(),
         slurm=slurm,
         boot=boot_token(),
+        job_name=job_name,
     )
     write_whole(claim.path, json.dumps(asdict(claim)))
     known = {claim.token, *(old.token for old in earlier)}

@@ -1,23 +1,20 @@
-"""Telling Snakemake how its Slurm jobs have ended.
+"""Finding out how a run's Slurm jobs have ended.
 
 The Slurm plugin submits the jobs. Its own check on them (as of 2.8) waits for ever on a job that
 was preempted, that sacct calls "CANCELLED by 0", that Slurm has forgotten, or that is in a hidden
 partition or on another cluster. It also loses every job when its queries fail. No setting changes
-that, so ours takes the place of `check_active_jobs`, the method that every executor offers.
+that, so this watch takes its place.
 """
 
 import logging
 import math
-import os
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Any
-
-from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
+from dataclasses import dataclass
 
 from learnability.engine.driver import slurm
+from learnability.engine.storage.receipts import fault_note
 
 ENDED = {
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED"),
@@ -32,39 +29,47 @@ REMINDER_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class QueuedJob:
+    cluster: str
+    number: str
+    logs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ending:
+    failure: str = ""
+    """What went wrong. It is blank if the job succeeded."""
+    is_final: bool = False
+    """Whether another try would fail in the same way."""
+
+
 class SlurmWatch:
-    def __init__(self, executor: Any) -> None:
-        self.executor = executor
+    def __init__(self, name: str, shortest_pause: float, resubmit_faults: bool) -> None:
+        """A run's jobs all have one `name`. `resubmit_faults` gives a failed learner more tries."""
+        self.name, self.shortest_pause, self.resubmit_faults = name, shortest_pause, resubmit_faults
+        self.pause = shortest_pause
+        """The seconds until the next look. It grows while nothing ends."""
         self.missing_since: dict[tuple[str, str], float] = {}
         self.last_reminder = -math.inf
 
-    def begin(self) -> None:
-        self.executor.check_active_jobs = self.check_active_jobs
-
-    async def check_active_jobs(
-        self, jobs: list[SubmittedJobInfo]
-    ) -> AsyncIterator[SubmittedJobInfo]:
-        """Report the jobs that have ended, and yield the others."""
+    def endings(self, jobs: list[QueuedJob]) -> dict[QueuedJob, Ending]:
+        """How each of these jobs has ended, if it has."""
+        found: dict[QueuedJob, Ending] = {}
         by_cluster = defaultdict(list)
         for job in jobs:
-            by_cluster[_cluster(job)].append(job)
-        going = []
+            by_cluster[job.cluster].append(job)
         for cluster, group in by_cluster.items():
-            endings = self._endings(cluster, [str(job.external_jobid) for job in group])
-            for job in group:
-                if ending := endings.get(str(job.external_jobid)):
-                    self._report(job, ending)
-                else:
-                    going.append(job)
-        self._pace(quiet=0 < len(going) == len(jobs))
-        for job in going:
-            yield job
+            states = self._last_states(cluster, [job.number for job in group])
+            found |= {j: self._ending(j, states[j.number]) for j in group if j.number in states}
+        longer = min(self.pause + 10, LONGEST_PAUSE_SECONDS) if jobs and not found else 0
+        self.pause = max(self.shortest_pause, longer)
+        return found
 
-    def _endings(self, cluster: str, numbers: list[str]) -> dict[str, str]:
+    def _last_states(self, cluster: str, numbers: list[str]) -> dict[str, str]:
         """The queue has the first word, for the records can call a job running when it is not."""
-        name = self.executor.run_uuid
         try:
-            states, answered = slurm.queue_states(cluster, name), True
+            states, answered = slurm.queue_states(cluster, self.name), True
         except slurm.NoAnswer as reason:
             states, answered = {}, False
             self._remind(reason)
@@ -72,7 +77,7 @@ class SlurmWatch:
             self.missing_since.pop((cluster, number), None)
         if missing := [number for number in numbers if number not in states]:
             with suppress(slurm.NoAnswer):
-                states = slurm.recorded_states(cluster, name, missing) | states
+                states = slurm.recorded_states(cluster, self.name, missing) | states
         endings = {number: state for number, state in states.items() if state in ENDED}
         for number in missing:
             if answered and number not in endings and self._is_lost(cluster, number):
@@ -95,35 +100,18 @@ class SlurmWatch:
             self.last_reminder = time.monotonic()
             log.warning("squeue does not answer (%s). The run keeps asking.", reason)
 
-    def _report(self, job: SubmittedJobInfo, ending: str) -> None:
-        number, slurm_log = str(job.external_jobid), (job.aux or {})["slurm_logfile"]
-        if ending == "COMPLETED":
-            self.executor.report_job_success(job)
-            if not self.executor.workflow.executor_settings.keep_successful_logs:
-                with suppress(OSError):
-                    slurm_log.unlink()
-            return
-        if ending in (LOST, "NODE_FAIL", "PREEMPTED"):
+    def _ending(self, job: QueuedJob, state: str) -> Ending:
+        if state == "COMPLETED":
+            return Ending()
+        if state in (LOST, "NODE_FAIL", "PREEMPTED"):
             with suppress(slurm.NoAnswer):  # so that Slurm cannot restart it beside its successor
-                slurm.cancel(_cluster(job), [number])
-        what = "is no longer known to Slurm" if ending == LOST else f"ended as {ending}"
-        message = (
-            f"Slurm job {number} {what}. It is submitted again if it has retries left; "
+                slurm.cancel(job.cluster, [job.number])
+        what = "is no longer known to Slurm" if state == LOST else f"ended as {state}"
+        is_fault = state == "FAILED" and any(fault_note(log).exists() for log in job.logs)
+        if is_fault and not self.resubmit_faults:
+            outlook = "The fault is in a learner, so it is not submitted again."
+            return Ending(f"Slurm job {job.number} {what}. {outlook} ", is_final=True)
+        return Ending(
+            f"Slurm job {job.number} {what}. It is submitted again if it has retries left; "
             "otherwise the same command carries on from what it saved. "
         )
-        self.executor.report_job_error(job, msg=message, aux_logs=[str(slurm_log)])
-
-    def _pace(self, quiet: bool) -> None:
-        """Ask less and less often while nothing ends."""
-        executor = self.executor
-        pause = executor.workflow.executor_settings.init_seconds_before_status_checks
-        if quiet:
-            longer = executor.next_seconds_between_status_checks + 10
-            pause = max(pause, min(longer, LONGEST_PAUSE_SECONDS))
-        executor.next_seconds_between_status_checks = pause
-
-
-def _cluster(job: SubmittedJobInfo) -> str:
-    """Where the job was sent. The plugin takes any of three resources, in this order."""
-    named = (job.job.resources.get(key) for key in ("cluster", "clusters", "slurm_cluster"))
-    return str(next(filter(None, named), os.environ.get("SBATCH_CLUSTERS", "")))

@@ -1,21 +1,19 @@
 """What `learnability run` shows in place of Snakemake's job blocks. Its log file keeps those."""
 
-import logging
 import os
 import re
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from tqdm import tqdm
 
 from learnability.engine.driver import BRIEF
 from learnability.engine.driver.flow import Flow
+from learnability.engine.driver.internals import Message, Snakemake, filter_terminal, log_files
 from learnability.engine.driver.reasons import explain
 from learnability.engine.learning.progress import duration, read_heartbeat
 from learnability.engine.learning.simulation import RESULTS, Simulation
@@ -24,10 +22,6 @@ from learnability.engine.steps import PROJECT
 STARTING_SECONDS = 4
 """What any job costs on a slow node, besides its own work."""
 _SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv")
-_SAID_ALREADY = re.compile(
-    r"non-zero exit status (1|2|130)\."  # the job has said what went wrong, or was told to stop
-    r"|At least one job did not complete|Exiting because a job|--keep-incomplete mode"
-)
 _ERROR_IN_LOG = re.compile(r"^(Error: |\w+ failed\.$).*", re.MULTILINE | re.DOTALL)
 
 
@@ -41,8 +35,9 @@ class _Job:
 class Terminal:
     """It does nothing unless `learnability run` has asked for it."""
 
-    def __init__(self, flow: Flow, dag: Callable[[], Any]) -> None:
-        self.flow, self.dag, self.is_on = flow, dag, flow.driver and BRIEF in os.environ
+    def __init__(self, flow: Flow, snakemake: Snakemake) -> None:
+        self.flow, self.snakemake = flow, snakemake
+        self.is_on = flow.driver and BRIEF in os.environ
         self.jobs: dict[int, _Job] = {}
         self.total = self.finished = 0.0
         self.interrupted = False
@@ -51,29 +46,25 @@ class Terminal:
             threading.Event(),
             threading.Thread(target=self._draw, daemon=True),
         )
-        self.handlers = logging.getLogger("snakemake.logging").handlers
-        for handler in self.handlers if self.is_on else ():
-            if not isinstance(handler, logging.FileHandler):
-                handler.addFilter(self._passes)
+        if self.is_on:
+            filter_terminal(self._is_shown)
 
     def start(self) -> None:
         """Say what will run and why, and start the bar."""
         if not self.is_on:
             return
         flow, steps = self.flow, []
-        for job in self.dag().needrun_jobs():
-            name, wildcards, simulations, seconds = job.rule.name, job.wildcards, [], 0.0
-            if "batch" in wildcards.keys():  # noqa: SIM118 (it is no dict)
+        for job in self.snakemake.planned_jobs():
+            wildcards, simulations, seconds = job.wildcards, [], 0.0
+            if wildcards.get("batch"):
                 batch = flow.dispatch.batches[wildcards.batch]
                 simulations, seconds = batch.simulations, batch.cost.seconds
-            elif "stem" in wildcards.keys():  # noqa: SIM118
-                simulations, seconds = (
-                    [flow.simulation(wildcards)],
-                    flow.simulation_cost(wildcards).seconds,
-                )
-            elif name in flow.graph.steps:
-                steps.append(flow.graph.jobs[name, wildcards.get("study", PROJECT)])
-            self.jobs[self.dag().jobid(job)] = _Job(seconds + STARTING_SECONDS, simulations)
+            elif wildcards.get("stem"):
+                simulations = [flow.simulation(wildcards)]
+                seconds = flow.simulation_cost(wildcards).seconds
+            elif job.rule in flow.graph.steps:
+                steps.append(flow.graph.jobs[job.rule, wildcards.get("study", PROJECT)])
+            self.jobs[job.number] = _Job(seconds + STARTING_SECONDS, simulations)
         self.total = sum(job.seconds for job in self.jobs.values())
         simulations = [simulation for job in self.jobs.values() for simulation in job.simulations]
         for line in explain(flow.graph, simulations, steps):
@@ -92,40 +83,43 @@ class Terminal:
         elif self.interrupted:
             _say("Stopped. The same command carries on from the results and checkpoints.")
         else:
-            logs = (h.baseFilename for h in self.handlers if isinstance(h, logging.FileHandler))
-            _say(f"The run failed. Finished work is kept. The full log is {next(logs, 'off')}.")
+            log = " and ".join(log_files()) or "off"
+            _say(f"The run failed. Finished work is kept. The full log is {log}.")
 
     def _show_results(self) -> None:
-        made = {Path(path) for job in self.dag().jobs for path in job.output}
+        made = self.snakemake.outputs()
         if (summary := RESULTS / "summary.txt") in made:
             print(f"\n{summary.read_text('utf-8')}")
-        shown = sorted(made.intersection(map(Path, self.dag().targetfiles)))
+        shown = sorted(made & self.snakemake.target_files())
         for name in reversed(_SHOWN):
             shown += sorted(path for path in made if path.match(name))
         for path in dict.fromkeys(shown):
             label = "The report" if path.name == "report.html" else "Made"
             print(f"{label}: {path.resolve()}", flush=True)
 
-    def _passes(self, record: logging.LogRecord) -> bool:
-        event, text = str(getattr(getattr(record, "event", ""), "value", "")), record.getMessage()
-        if event == "job_started":
-            for number in self.jobs.keys() & set(vars(record)["jobs"]):
+    def _is_shown(self, message: Message) -> bool:
+        """Act on a message. One that we do not recognise is shown in Snakemake's own words."""
+        if message.kind == "started":
+            for number in self.jobs.keys() & message.jobs:
                 self.jobs[number].started = time.time()
-        elif event == "job_finished" and (job := self.jobs.pop(vars(record)["job_id"], None)):
-            self.finished += job.seconds
-        elif text.startswith("Nothing to be done"):
+        elif message.kind == "finished":
+            for number in self.jobs.keys() & message.jobs:
+                self.finished += self.jobs.pop(number).seconds
+        elif message.kind == "nothing to do":
             _say("Nothing to be done: all is up to date.")
             self.end(succeeded=True)
-        elif text.startswith("Terminating processes"):
+        elif message.kind == "stopping":
             self.interrupted = True
             _say("Stopping. Jobs that have checkpoints save one first.")
         elif self.interrupted:  # Snakemake counts each job that stops as a failure
             return False
-        elif event == "job_error":
-            if (failure := _failure(vars(record))) not in self.failures:  # it is told twice
+        elif message.kind == "killed":
+            _say("Error: a job crashed or was killed. It may have run out of memory.")
+        elif message.kind == "failed":
+            if (failure := _failure(message)) not in self.failures:  # it is told twice
                 self.failures.add(failure)
                 _say(failure)
-        elif record.levelno >= logging.WARNING and not _SAID_ALREADY.search(text):
+        elif message.kind == "unknown":
             _say("", end="")
             return True
         return False
@@ -159,15 +153,15 @@ def _say(text: str, end: str = "\n") -> None:
     print(("\r\x1b[K" if sys.stderr.isatty() else "") + text, end=end, file=sys.stderr, flush=True)
 
 
-def _failure(job: dict[str, Any]) -> str:
-    """Only a job on a cluster comes with a message. Its own error has not reached this terminal."""
-    logs, lines = job["log"], []
-    if job["rule_msg"]:
+def _failure(job: Message) -> str:
+    """Only a job on a cluster comes with a cause. Its own error has not reached this terminal."""
+    lines = []
+    if job.cause:
         with suppress(OSError, IndexError):
-            if error := _ERROR_IN_LOG.search(Path(logs[0]).read_text("utf-8")):
+            if error := _ERROR_IN_LOG.search(Path(job.logs[0]).read_text("utf-8")):
                 lines.append(error[0].rstrip())
-        lines.append(job["rule_msg"].strip())
-    lines.append(f"A job of {job['rule_name']} did not finish. See {' and '.join(logs)}.")
+        lines.append(job.cause.strip())
+    lines.append(f"A job of {job.rule} did not finish. See {' and '.join(job.logs)}.")
     return "\n".join(lines)
 
 

@@ -3,19 +3,16 @@
 import logging
 import signal
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from learnability.engine.learning.procedure import checkpoints_for, pieces, procedure_for
 from learnability.engine.learning.progress import Progress
 from learnability.engine.learning.simulation import Simulation
+from learnability.engine.learning.stopping import HeldSignals
 from learnability.engine.storage.hdf5 import Arrays, Record, write_record
 from learnability.engine.storage.provenance import machine, now
-from learnability.errors import InputError
-
-PATIENCE_SECONDS = 60
-"""How long a signal waits for a piece to end. A learner that never returns can thus be stopped."""
+from learnability.errors import LearnerError
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +31,8 @@ def run_simulation(
     procedure = procedure_for(recipe, simulation.number)
     checkpoints = checkpoints_for(simulation, procedure)
     if procedure.version != recipe.version:
-        raise InputError(
-            f"{simulation.name}: the learner's code was edited after this run began. "
-            "Run the same command again."
+        raise LearnerError(
+            "the learner's code was edited after this run began. Run the same command again."
         )
     first, stretches = 0, []
     if procedure.resumable and (saved := checkpoints.latest(procedure.total)):
@@ -69,53 +65,31 @@ def run_simulation(
         return Record(attributes, arrays)
 
     with (
-        _signals(held=procedure.resumable) as signals,
+        HeldSignals(can_save=procedure.resumable) as signals,
         Progress(simulation, procedure.total) as progress,
     ):
         last_saved, learning, clock = time.monotonic(), 0.0, time.process_time()
         for piece, position in enumerate(pieces(procedure, first)):
-            signal.alarm(0)
+            signals.piece_ended()
             if piece == 0:
                 compiled()
             else:
                 learning += time.process_time() - clock
-            stopping = bool(signals) and position < procedure.total
+            stopping = bool(signals.received) and position < procedure.total
             due = time.monotonic() - last_saved >= checkpoint_seconds
             if procedure.resumable and (stopping or due or position == procedure.total):
                 checkpoints.save(record("checkpoint", checkpoints.key, procedure.state(), position))
                 last_saved = time.monotonic()
             progress.update(position)
             if stopping:
-                name = signal.Signals(signals[0]).name
+                name = signal.Signals(signals.received).name
                 log.info(
                     f"{simulation.name}: stopped by {name}; saved at {procedure.unit} {position:,}."
                 )
-                return False, signals[0]
+                return False, signals.received
             clock = time.process_time()
         write_record(
             simulation.result, record("result", simulation.key, procedure.result(), procedure.total)
         )
     log.info(f"{simulation.name}: done, after {learning:.2f} s of CPU in the learner.")
-    return True, next(iter(signals), 0)
-
-
-@contextmanager
-def _signals(held: bool) -> Iterator[list[int]]:
-    """If there is something to save first, signals to stop are only noted in the list."""
-    received: list[int] = []
-
-    def note(number: int, _: object) -> None:
-        received.append(number)
-        signal.alarm(PATIENCE_SECONDS)
-
-    before = {
-        number: signal.signal(number, note)
-        for number in ((signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if held else ())
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN  # nohup
-    }
-    try:
-        yield received
-    finally:
-        signal.alarm(0)
-        for number, handler in before.items():
-            signal.signal(number, handler)
+    return True, signals.received

@@ -12,6 +12,7 @@ STATE = Path(".learnability")
 """The workflow's own notes. Deleting them loses no result."""
 PLAN, RUN = STATE / "plan.jsonl", STATE / "run.json"
 """What the driver resolved when the run began. No job reads the config or the user's tables."""
+FAULTS = STATE / "faults"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ def read_receipt(step: str, study: str) -> Receipt | None:
         return Receipt(**json.loads(_path(step, study).read_bytes()))
     except (OSError, ValueError, TypeError):
         return None
+
+
+def fault_note(log: str) -> Path:
+    """The file by which the job with this log says that a learner failed in this run."""
+    return FAULTS / log.lstrip("/")
 
 
 def hashes(paths: Iterable[Path]) -> dict[str, str]:
