@@ -3,7 +3,8 @@
 python3 run.py [targets] [Snakemake's options]    the whole replication
 python3 run.py quick [Snakemake's options]        a shortened one, in quick-look/
 python3 run.py battery [Snakemake's options]      the published experiments, in battery/
-python3 run.py test [pytest's options]            the tests
+python3 run.py test [pytest's options]            the quick tests
+python3 run.py test --all [pytest's options]      also slow ones, and those that need other programs
 python3 run.py setup [test]                       only the set-up, perhaps with the tests' tools
 """
 
@@ -151,7 +152,9 @@ def main(arguments: list) -> None:
         return
     if arguments[:1] == ["test"]:
         pytest = [str(venv / "bin" / "python"), "-m", "pytest"]
-        command = [*pytest, "-n", "2", "--dist", "loadgroup", *arguments[1:]]
+        chosen = [] if "--all" in arguments else ["-m", "not slow"]
+        options = [word for word in arguments[1:] if word != "--all"]
+        command = [*pytest, "-n", "2", "--dist", "loadgroup", *chosen, *options]
     elif arguments[:1] == ["quick"]:
         copy_contents(Path("config"), Path("quick-look/config"))
         command = [*run, "quick-look", *arguments[1:], "--config", QUICK]

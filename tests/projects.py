@@ -28,7 +28,7 @@ class AnyFiles(Files):
 
 
 def require(*programs):
-    """Skip where a program is missing, except in CI, where nothing may be skipped."""
+    """Skip where a program is missing, except in CI. Mark any test that calls this as slow."""
     for program in programs:
         if not shutil.which(program):
             unavailable(f"{program} is not installed")

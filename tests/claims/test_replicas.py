@@ -213,6 +213,7 @@ def test_the_binomial_interval_is_scipys(count):
     assert [*share_columns(count, 20).values()] == pytest.approx([5 * count, 100 * low, 100 * high])
 
 
+@pytest.mark.slow
 def test_the_target_ends_in_the_report_and_more_replicas_run_only_the_new(tmp_path):
     inoue = paper_study("inoue") | {"seeds": 5}
     inoue["training"]["epochs"] = 20

@@ -13,6 +13,8 @@ from learnability.engine.storage.files import write_whole
 from learnability.engine.storage.receipts import RUN
 from learnability.learners import user_code
 
+pytestmark = pytest.mark.slow
+
 LEARNER = """
 import multiprocessing, pathlib, signal, subprocess, threading, time
 import learnability

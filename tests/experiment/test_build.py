@@ -39,6 +39,7 @@ def pitch(path):
     return rate / np.median(lags)
 
 
+@pytest.mark.slow
 def test_the_child_speaks_at_a_childs_pitch_and_the_adult_at_a_mans(tmp_path):
     require("espeak-ng")
     (tmp_path / "audio").mkdir()
@@ -50,6 +51,7 @@ def test_the_child_speaks_at_a_childs_pitch_and_the_adult_at_a_mans(tmp_path):
         synthesise([("adult", words)], MATERIALS, "zzq", tmp_path)
 
 
+@pytest.mark.slow
 def test_a_build_is_self_contained_and_more_slots_change_no_earlier_one(tmp_path):
     require("npm", "espeak-ng")
     few, more = build(tmp_path / "few", slots=2), build(tmp_path / "more", slots=6)
@@ -95,6 +97,7 @@ def test_the_lock_pins_every_package_by_hash_and_holds_no_registry_address():
     assert all("integrity" in package and "resolved" not in package for package in packages)
 
 
+@pytest.mark.slow
 def test_twelve_verbs_each_get_a_word_and_a_scene_that_ends_unlike_the_others(tmp_path):
     require("npm", "espeak-ng", "chromium")
     counts = Counts([f"V{n}" for n in range(12)], ["S1", "S2"], [[1, 0]] * 12, [[0, 0]] * 12)
@@ -115,6 +118,7 @@ def test_twelve_verbs_each_get_a_word_and_a_scene_that_ends_unlike_the_others(tm
     assert len(endings) == 12
 
 
+@pytest.mark.slow
 def test_words_that_cannot_be_told_apart_or_said_are_warned_of(tmp_path, caplog):
     require("espeak-ng")
     rows = "má,lion\nmà,elephant\n象,giraffe\ngund,verb\nflern,verb\n"

@@ -86,6 +86,7 @@ def project(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
     folder = shutil.copytree(project, tmp_path / "project")
     with browser(tmp_path / "profile") as context:
@@ -120,6 +121,7 @@ def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_stream_has_syllables_of_one_length_and_level_and_no_cue_at_a_boundary(
     project, tmp_path
 ):
@@ -192,6 +194,7 @@ def test_orders_and_sides_are_counterbalanced(tmp_path):
     assert Counter(trial["target_first"] for trial in first) == {True: 4, False: 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("question", "accuracy"), [("yes_no", 100), ("rating", 50 + 50 * 5 / 6)])
 def test_written_phases_with_other_questions(tmp_path, question, accuracy):
     changes = {
@@ -237,6 +240,7 @@ def test_refusals(tmp_path, changes, cause):
         planned(tmp_path, experiment=changes)
 
 
+@pytest.mark.slow
 def test_power_is_that_of_the_noncentral_t(project):
     power = read_tidy(project / "results/s/power.csv").set_index("effect")["power"]
     lead = 0.1 / np.sqrt(0.6 * 0.4 / 8) * np.sqrt(12)
@@ -245,6 +249,7 @@ def test_power_is_that_of_the_noncentral_t(project):
     )
 
 
+@pytest.mark.slow
 def test_a_failed_rebuild_leaves_the_working_site(project, tmp_path):
     folder = shutil.copytree(project, tmp_path / "project")
     before = (folder / SITE / "study.js").read_bytes()
@@ -253,6 +258,7 @@ def test_a_failed_rebuild_leaves_the_working_site(project, tmp_path):
     assert (folder / SITE / "study.js").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_online_through_the_stand_in(project, tmp_path):
     with (
         serving(project / "results/s/experiment.jzip") as server,
@@ -313,6 +319,7 @@ def test_online_through_the_stand_in(project, tmp_path):
         ).size().to_dict() == {"one": 8, "two": 8}
 
 
+@pytest.mark.slow
 def test_firefox_resumes_after_a_crash_and_downloads(project, tmp_path):
     address, data = f"{(project / SITE / 'index.html').as_uri()}?speed=1000", tmp_path / "data"
     data.mkdir()

@@ -14,7 +14,7 @@ from learnability.experiment.materials import ExperimentSettings, read_materials
 from learnability.experiment.verb_site import fill_site
 from learnability.verbs.counts import Counts
 
-pytestmark = pytest.mark.xdist_group("site")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
 MARKUP = '<img src=x onerror="document.title=1"> & </script>'
 
 

@@ -179,6 +179,7 @@ def test_the_segmenter_finds_the_words_and_survives_long_units():
     assert max(unit.count(" ") for unit in model.chunks()) > 150
 
 
+@pytest.mark.slow
 def test_torch_steps_against_the_gradient_through_time(torch):
     model, words = Recurrent(list("abc"), 1, cell="rnn", hidden=4, rate=0.001), [0, 2, 1, 1, 0]
     before = [each.detach().numpy().astype(float) for each in model.parameters]
@@ -200,6 +201,7 @@ def test_torch_steps_against_the_gradient_through_time(torch):
             assert step == pytest.approx(-0.001 * np.sign(loss(*nudged) - loss(*before)), abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", ["rnn", "gru", "lstm"])
 def test_torch_conforms_and_learns_a_dependency(torch, cell):
     check_learner("torch", cell=cell, hidden=8)

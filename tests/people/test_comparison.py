@@ -244,6 +244,7 @@ def test_a_listed_setting_is_fitted_on_yes_or_no_answers(learners, tmp_path):
     assert {"tp_ratio", "tp (fitted)_standardised", "baseline"} < set(results.people_trials)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "within", "formula"),
     [

@@ -140,6 +140,7 @@ def test_ratings_by_trial_or_by_verb_and_a_reversed_scale_fails(tmp_path):
         scores(trials.assign(kind=["S1", "S2"] * 25), [1, 7])
 
 
+@pytest.mark.slow
 def test_the_example_runs_to_a_report_and_an_edit_to_its_model_samples_nothing(tmp_path):
     main(["init", str(tmp_path), "--example", "wonnacott"])
     edit(

@@ -8,6 +8,8 @@ import pytest
 from participants import Script, browser, open_site, plan_cohorts, saving
 from projects import paper_study, require, snakemake, write_project
 
+pytestmark = pytest.mark.slow
+
 RESULTS = "results/verbs"
 SITE, CORPUS = f"{RESULTS}/experiment", f"{RESULTS}/corpus.csv"
 TAUGHT = {("V1", "S1"), ("V1", "S2"), ("V2", "S2"), ("V3", "S1"), ("V4", "S1")}

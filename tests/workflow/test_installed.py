@@ -67,6 +67,7 @@ def from_wheel(repository, tmp_path_factory):
     return install(*folder.glob("*.whl"), folder / "env")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["replications", "tutorial", "add-a-learner", "compare", "experiment", "cluster"]
 )
@@ -79,6 +80,7 @@ def test_from_a_wheel_each_guide_prints_what_it_shows(from_wheel, tmp_path, page
     assert not (tmp_path / ".learnability").exists()
 
 
+@pytest.mark.slow
 def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path):
     program = install(f"git+file://{repository}", tmp_path / "env")
     run(program, "init", "papers", cwd=tmp_path)

@@ -13,7 +13,7 @@ from learnability.engine.learning.batches import LARGEST_SECONDS, divide
 from learnability.engine.learning.simulation import Cost
 from learnability.engine.storage.tidy import read_tidy
 
-pytestmark = pytest.mark.xdist_group("learners")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("learners")]
 TABLE = "results/mine/familiarity.csv"
 
 

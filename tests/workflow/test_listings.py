@@ -6,6 +6,8 @@ import pytest
 from projects import BIN, ROOT
 from runs import new_project
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("option", "shown"),

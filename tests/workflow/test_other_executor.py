@@ -2,8 +2,11 @@
 
 import os
 
+import pytest
 from projects import snakemake
 from runs import LEARNED, assert_same_results, new_project
+
+pytestmark = pytest.mark.slow
 
 PLUGIN = """
 import subprocess

@@ -42,7 +42,7 @@ def write_strings(path):
     path.write_text("\n".join(lines))
 
 
-pytestmark = pytest.mark.xdist_group("people")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("people")]
 
 
 @pytest.fixture(scope="module")

@@ -26,6 +26,8 @@ from learnability.engine.storage.hdf5 import read_record, write_record
 from learnability.inputs.config import merged
 from learnability.project.steps import STEPS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def results(tmp_path, unbroken):

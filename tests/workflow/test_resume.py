@@ -36,6 +36,8 @@ from learnability.engine.driver import resources
 from learnability.engine.driver.flow import Flow
 from learnability.project.plan import make_plan
 
+pytestmark = pytest.mark.slow
+
 BOTH = NETWORK, CHAIN
 FORKED = [*LEARNED, "results/verbs/posterior.csv"]
 """With a third job, the run starts a warm process."""

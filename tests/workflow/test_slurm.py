@@ -29,6 +29,8 @@ from runs import (
     wait_for,
 )
 
+pytestmark = pytest.mark.slow
+
 # Every Python process runs this first. In a job, it takes away the home, locks and network. The
 # driver it only hurries, for that would ask Slurm less and less often.
 SITE = """

@@ -29,6 +29,8 @@ from learnability.inputs.config import merged
 from learnability.project import steps as project
 from learnability.project.plan import make_plan
 
+pytestmark = pytest.mark.slow
+
 SECOND = "frames/networks/few/seed-2"
 STEPS = {"score_networks": "frames", "describe_language": "frames", "gather_chains": "verbs"}
 FRAMES = {NETWORK, SECOND, "score_networks"}

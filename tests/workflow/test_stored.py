@@ -55,6 +55,7 @@ def test_a_whole_result_comes_out_again(path):
     assert_same_arrays(recompute(procedure, lambda share: None), path)
 
 
+@pytest.mark.slow
 def test_an_old_project_retrains_nothing_and_its_checkpoints_carry_on(tmp_path):
     folder = shutil.copytree(RELEASE / "project", tmp_path / "project")
     learned = {path: path.read_bytes() for path in folder.glob("results/**/*.h5")}
@@ -74,6 +75,7 @@ def test_an_old_project_retrains_nothing_and_its_checkpoints_carry_on(tmp_path):
             assert new.attrs["key"] == old.attrs["key"]
 
 
+@pytest.mark.slow
 def test_a_project_with_other_learners_and_replicas_retrains_nothing(tmp_path):
     folder = shutil.copytree(SECOND / "project", tmp_path / "project")
     learned = {path: path.read_bytes() for path in folder.glob("results/**/*.h5")}

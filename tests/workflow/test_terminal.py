@@ -2,8 +2,11 @@
 
 import signal
 
+import pytest
 from projects import BIN, write_project
 from runs import Run, learnability
+
+pytestmark = pytest.mark.slow
 
 LEARNER = """
 import pathlib, time

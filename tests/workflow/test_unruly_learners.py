@@ -10,6 +10,8 @@ import pytest
 from projects import BIN, write_project
 from runs import bits, learnability
 
+pytestmark = pytest.mark.slow
+
 LEARNER = """
 import os, pathlib, signal, subprocess
 from concurrent.futures import ProcessPoolExecutor

@@ -1,7 +1,10 @@
+import pytest
 from projects import snakemake, write_project
 
 from learnability.engine.storage.tidy import read_tidy
 from learnability.verbs.posterior_file import read_posterior
+
+pytestmark = pytest.mark.slow
 
 
 def study(**settings):

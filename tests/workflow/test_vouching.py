@@ -12,7 +12,7 @@ from runs import bits
 from learnability.cli import main
 from learnability.engine.storage.crate import listed_files
 
-pytestmark = pytest.mark.xdist_group("vouching")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("vouching")]
 
 COUNTS = "verb,S1,S2\nV1,{},9\nV2,0,18\nV3,18,0\n"
 
