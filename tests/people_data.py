@@ -2,7 +2,7 @@
 
 import json
 
-from learnability.people.responses import GivenTest
+from learnability.people.reading.items import GivenTest
 
 CELLS = [(f"V{verb}", f"S{structure}") for verb in range(1, 5) for structure in range(1, 4)]
 TAUGHT = {("V1", "S1"), ("V1", "S2"), ("V2", "S2"), ("V3", "S1"), ("V4", "S1")}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from learnability.errors import InputError
-from learnability.people.judgments import read_judgments
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import Counts
 

@@ -9,7 +9,7 @@ from people_data import as_tests
 
 from learnability.cli import main
 from learnability.errors import InputError
-from learnability.people.judgments import read_judgments
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.sequences.language.string_files import read_strings
 from learnability.verbs.counts import read_counts

@@ -12,9 +12,9 @@ from learnability import InputError, run_study
 from learnability.people import accuracy, choice_rules, comparison, mixed_model, string_tables
 from learnability.people.choice_rules import Familiarity
 from learnability.people.entrants import BASELINE, Entrant
-from learnability.people.judgments import read_judgments
 from learnability.people.ranking_sentences import ranking_sentences
-from learnability.people.responses import GivenTest
+from learnability.people.reading.items import GivenTest
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.stats.resampling import resampled_means
 

@@ -10,8 +10,8 @@ import string
 import pytest
 
 from learnability.errors import InputError
-from learnability.people.judgments import read_judgments
-from learnability.people.responses import GivenTest
+from learnability.people.reading.items import GivenTest
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 
 WORDS = [f"{a} {b}" for a in ("ka", "ne", "fi", "zo") for b in ("li", "po")]

@@ -8,7 +8,7 @@ from people_data import CELLS, as_tests, save, session
 from pydantic import TypeAdapter, ValidationError
 
 from learnability.errors import InputError
-from learnability.people.judgments import read_judgments
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.reconstructed import read_reconstructed
 from learnability.people.records import Judgments
 from learnability.people.settings import JudgmentSettings

@@ -10,7 +10,7 @@ from projects import AnyFiles
 from learnability.engine.storage.tidy import read_tidy, write_tidy
 from learnability.people import sequence_steps, verb_steps
 from learnability.people.entrants import Entrant
-from learnability.people.judgments import read_judgments
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import read_counts
 

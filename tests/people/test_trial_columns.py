@@ -7,7 +7,7 @@ from people_data import CELLS, save, session
 
 from learnability.errors import InputError
 from learnability.inputs.roles import TableSettings, reading_tables
-from learnability.people.judgments import read_judgments
+from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 
 ITEMS = "V1,S1", "V2,S2", "V3,S1"

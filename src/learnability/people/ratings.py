@@ -21,7 +21,7 @@ from learnability.inputs.settings import Name, Settings
 from learnability.inputs.tables import read_table
 from learnability.inputs.text import fold
 from learnability.notes import warn
-from learnability.people.names import Names
+from learnability.people.reading.names import Names
 from learnability.people.settings import Source
 from learnability.verbs.counts import Counts
 

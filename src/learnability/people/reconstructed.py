@@ -5,7 +5,7 @@ from pathlib import Path
 
 from learnability.inputs.roles import record_roles, study_encoding
 from learnability.inputs.tables import read_table
-from learnability.people.names import verbs_and_structures
+from learnability.people.reading.names import verbs_and_structures
 
 
 @dataclass(frozen=True)

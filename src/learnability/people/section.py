@@ -4,8 +4,8 @@ from typing import Any
 
 from learnability.notes import counted
 from learnability.people.captions import FIGURES, TABLES
-from learnability.people.judgments import NO_FILES
 from learnability.people.ranking_sentences import ranking_sentences
+from learnability.people.reading.judgments import NO_FILES
 from learnability.people.records import Judgments
 from learnability.report.blocks import Block, Results, heading, paragraph
 

@@ -18,12 +18,12 @@ from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
 from learnability.learners import user_code
 from learnability.people.entrants import Entrant, FitSettings, list_entrants, with_candidates
-from learnability.people.judgments import has_files, read_judgments
 from learnability.people.power_settings import PowerSettings, SequencePower
 from learnability.people.ratings import Ratings, RatingSettings, read_ratings
+from learnability.people.reading.items import GivenTest
+from learnability.people.reading.judgments import has_files, read_judgments
 from learnability.people.reconstructed import Reconstructed, read_reconstructed
 from learnability.people.records import Judgments
-from learnability.people.responses import GivenTest
 from learnability.people.settings import JudgmentSettings
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.study import SequenceStudy, resolve_sequences

@@ -10,23 +10,22 @@ from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.participants import find_participant
 from learnability.inputs.roles import project_path, record_roles
 from learnability.inputs.text import BrokenOffError
-from learnability.people import our_files
-from learnability.people.answer_checks import check_answers
-from learnability.people.answer_coding import AnswerCoding, logged_answer
-from learnability.people.evidence import AnsweredTrial, Doubt, Evidence
-from learnability.people.file_conditions import ConditionReader
-from learnability.people.file_sessions import NO_ID, by_participant, by_session
-from learnability.people.prepare import prepared
-from learnability.people.responses import GivenTest, Responses, read_response
-from learnability.people.sessions import SOURCES, Session
-from learnability.people.settings import JudgmentSettings, Question
-from learnability.people.trial_checks import (
+from learnability.people.reading import our_experiment
+from learnability.people.reading.answer_coding import AnswerCoding, logged_answer
+from learnability.people.reading.checks.answers import check_answers
+from learnability.people.reading.checks.evidence import AnsweredTrial, Doubt, Evidence
+from learnability.people.reading.checks.trials import (
     check_numbers_of_trials,
     check_rows,
     refuse_several_people,
 )
-from learnability.people.trial_columns import Columns, TrialColumns, is_ours, setting
-from learnability.people.trial_files import read_trials
+from learnability.people.reading.columns import Columns, TrialColumns, is_ours, setting
+from learnability.people.reading.conditions import ConditionReader
+from learnability.people.reading.files import read_trials
+from learnability.people.reading.items import GivenTest, Responses, read_response
+from learnability.people.reading.prepare import prepared
+from learnability.people.reading.sessions import NO_ID, SOURCES, Session, by_participant, by_session
+from learnability.people.settings import JudgmentSettings, Question
 from learnability.verbs.counts import Counts
 
 
@@ -39,7 +38,7 @@ class SessionReader:
         cells: set[tuple[str, str]],
         tests: Mapping[str, Mapping[str, GivenTest]],
         counts: Counts | None,
-        heard_hash: our_files.HeardHash | None,
+        heard_hash: our_experiment.HeardHash | None,
     ) -> None:
         self.settings, self.tests = settings, tests
         self.counts, self.heard_hash = counts, heard_hash
@@ -125,9 +124,9 @@ class SessionReader:
         for name, all_rows in by_participant(table, trials, layout, columns).items():
             for rows in by_session(table, all_rows, trial_ids, layout, columns):
                 session = self._new_session(table, name, rows)
-                ours = our_files.with_folded_names(table, rows) if is_ours(table) else []
+                ours = our_experiment.with_folded_names(table, rows) if is_ours(table) else []
                 if ours:
-                    our_files.add_logged(ours, session)
+                    our_experiment.add_logged(ours, session)
                 if ours and (reason := self._check_ours(ours, session)):
                     session.left_out = reason
                 elif missing:
@@ -137,7 +136,7 @@ class SessionReader:
                 elif name.casefold() not in map(str.casefold, self.settings.exclude):
                     own = [row for row in rows if id(row) in trial_ids]
                     self._add_answers(table, own, all_rows, columns, session)
-                    our_files.add_typed(table, ours, self.responses, session)
+                    our_experiment.add_typed(table, ours, self.responses, session)
 
     def _new_session(self, table: Table, name: str, rows: list[Row]) -> Session:
         column = table.find("data_source")
@@ -152,11 +151,11 @@ class SessionReader:
         """The reason to leave out a session of our own experiment, or ""."""
         if not any(label(row["complete"]) == "true" for row in rows):
             return "did not finish the experiment"
-        if self.counts and our_files.heard_other_counts(rows, self.counts):
+        if self.counts and our_experiment.heard_other_counts(rows, self.counts):
             return "was trained on other counts than this study's"
-        if our_files.heard_another_input(session, set(self.tests), self.heard_hash):
+        if our_experiment.heard_another_input(session, set(self.tests), self.heard_hash):
             return "heard another input than this study's experiment now gives"
-        return our_files.failed_checks(rows, self.settings.failed_checks)
+        return our_experiment.failed_checks(rows, self.settings.failed_checks)
 
     def _add_answers(
         self, table: Table, trials: list[Row], rows: list[Row], columns: Columns, session: Session

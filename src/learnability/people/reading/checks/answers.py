@@ -10,15 +10,15 @@ from statistics import fmean
 from typing import NamedTuple
 
 from learnability.inputs.text import squeeze
-from learnability.people.answer_coding import (
+from learnability.people.reading.answer_coding import (
     SCORES,
     AnswerCoding,
     Item,
     is_named_like_a_score,
 )
-from learnability.people.evidence import Doubt, Evidence, depends_only_on
+from learnability.people.reading.checks.evidence import Doubt, Evidence, depends_only_on
+from learnability.people.reading.columns import RESPONSE_NAMES, setting
 from learnability.people.settings import ResponseCoding
-from learnability.people.trial_columns import RESPONSE_NAMES, setting
 
 _KEY_NAME = re.compile(r"corr|cresp|expected")
 _SAY_WHICH = f"Say which is the response with {setting('response')}."

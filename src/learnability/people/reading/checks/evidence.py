@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from learnability.inputs.cells import Row, Table
 from learnability.inputs.text import fold
-from learnability.people.answer_coding import AnswerCoding, Item, logged_answer
+from learnability.people.reading.answer_coding import AnswerCoding, Item, logged_answer
+from learnability.people.reading.columns import Columns
 from learnability.people.settings import JudgmentSettings
-from learnability.people.trial_columns import Columns
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from learnability.inputs.cells import Row, Table
-from learnability.people.answer_coding import (
+from learnability.people.reading.answer_coding import (
     SCORES,
     AnswerCoding,
     Item,
@@ -12,8 +12,8 @@ from learnability.people.answer_coding import (
     is_named_like_a_score,
     logged_answer,
 )
-from learnability.people.names import Names, verbs_and_structures
-from learnability.people.trial_columns import Columns, TrialColumns, setting
+from learnability.people.reading.columns import Columns, TrialColumns, setting
+from learnability.people.reading.names import Names, verbs_and_structures
 from learnability.sequences.language.test_sets import TestSet
 
 NOT_A_TRIAL = "If this row is not a test trial, leave it out with judgments.keep."

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from learnability.inputs.cells import Row, Table, is_label, label
 from learnability.inputs.text import plain
-from learnability.people.names import Names
-from learnability.people.trial_columns import is_ours, setting
+from learnability.people.reading.columns import is_ours, setting
+from learnability.people.reading.names import Names
 
 
 class ConditionReader:

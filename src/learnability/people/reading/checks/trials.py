@@ -9,10 +9,10 @@ from itertools import compress, pairwise
 from learnability.inputs.cells import Row, Table
 from learnability.inputs.roles import project_path
 from learnability.inputs.text import fold, is_number, squeeze
-from learnability.people.evidence import Doubt, Evidence, depends_only_on
-from learnability.people.sessions import Session
+from learnability.people.reading.checks.evidence import Doubt, Evidence, depends_only_on
+from learnability.people.reading.columns import Columns, TrialColumns, setting
+from learnability.people.reading.sessions import Session
 from learnability.people.settings import BLANK, FILLED, JudgmentSettings
-from learnability.people.trial_columns import Columns, TrialColumns, setting
 
 _WITHIN_A_SESSION = re.compile(
     r"^(?!.*(partic|subj)).*(block|trial|this|rep|phase|part$|task|round|cycle|sample|running|procedure|list|loop|"

@@ -7,8 +7,12 @@ from dataclasses import replace
 from learnability.inputs.cells import MISSING, Row, Table, is_none, label
 from learnability.inputs.participants import ID_NAMES, PARTICIPANT_NAMES, find_participant
 from learnability.inputs.text import squeeze
-from learnability.people.answer_coding import AnswerCoding, is_named_like_a_score, logged_answer
-from learnability.people.names import bare_words, recordings
+from learnability.people.reading.answer_coding import (
+    AnswerCoding,
+    is_named_like_a_score,
+    logged_answer,
+)
+from learnability.people.reading.names import bare_words, recordings
 from learnability.people.settings import BLANK, FILLED, JudgmentSettings, Question
 
 USUAL_NAMES = {

@@ -8,9 +8,9 @@ from dataclasses import replace
 from learnability.errors import InputError
 from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.text import fold
+from learnability.people.reading.items import Responses
+from learnability.people.reading.sessions import Session
 from learnability.people.records import Production, Reply
-from learnability.people.responses import Responses
-from learnability.people.sessions import Session
 from learnability.verbs.counts import Counts
 
 HeardHash = Callable[[str, int], str]

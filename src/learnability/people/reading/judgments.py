@@ -7,14 +7,14 @@ from pathlib import Path
 from learnability.errors import InputError
 from learnability.inputs.names import natural_order
 from learnability.notes import counted, warn
-from learnability.people import our_files
-from learnability.people.answer_coding import Item
+from learnability.people.reading import our_experiment
+from learnability.people.reading.answer_coding import Item
+from learnability.people.reading.files import list_files
+from learnability.people.reading.items import GivenTest
+from learnability.people.reading.reader import SessionReader
+from learnability.people.reading.sessions import Session, choose_sessions, keep_one_source
 from learnability.people.records import Answer, Judgments, Participant, Trial
-from learnability.people.responses import GivenTest
-from learnability.people.session_reader import SessionReader
-from learnability.people.sessions import Session, choose_sessions, keep_one_source
 from learnability.people.settings import JudgmentSettings
-from learnability.people.trial_files import list_files
 from learnability.verbs.counts import Counts
 
 MOST_WARNINGS = 5
@@ -37,7 +37,7 @@ def read_judgments(
     tests: Mapping[str, Mapping[str, GivenTest]] | None = None,
     counts: Counts | None = None,
     vocabulary: set[str] | None = None,
-    heard_hash: our_files.HeardHash | None = None,
+    heard_hash: our_experiment.HeardHash | None = None,
 ) -> Judgments:
     """Give a verbs study's `cells`, or a sequences study's `tests` by condition.
 
@@ -56,7 +56,7 @@ def read_judgments(
     sessions = sorted(reader.sessions, key=lambda session: session.name)
     choose_sessions(sessions, settings)
     if vocabulary:
-        our_files.keep_one_vocabulary(sessions, vocabulary)
+        our_experiment.keep_one_vocabulary(sessions, vocabulary)
     if "failed_checks" in settings.model_fields_set and not any(s.logged for s in sessions):
         warn(settings.path, NO_CHECKS)
     reader.check_conditions()
@@ -69,7 +69,7 @@ def read_judgments(
             "Check judgments.keep and judgments.columns, or rearrange the rows with "
             "judgments.prepare."
         )
-    our_files.note_shared_slots(sessions)
+    our_experiment.note_shared_slots(sessions)
     kept = [session for session in sessions if not session.left_out]
     question, scale = reader.question(kept)
     doubts = list(reader.doubts(kept))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from learnability.inputs.cells import MISSING, label
 from learnability.inputs.text import clean, is_number
-from learnability.people.names import Names
+from learnability.people.reading.names import Names
 from learnability.people.settings import Question, ResponseCoding
 
 SCORES = {

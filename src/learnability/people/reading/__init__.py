@@ -1,0 +1,16 @@
+"""Reading people's files of trials. Start at `judgments.read_judgments`.
+
+In the order in which a file goes through them:
+
+    files           finds the files, and reads each as a table
+    prepare         gives the rows to the user's own function
+    columns         says which column plays which role
+    sessions        divides the rows among participants, and says who is left out
+    conditions      says which condition each was in
+    items           matches a row to the study's items, with `names`
+    answer_coding   says what a logged answer means
+    our_experiment  adds what only our own experiment logs
+    checks/         asks whether the rest of the file bears the reading out
+
+`reader` takes each file through these steps.
+"""

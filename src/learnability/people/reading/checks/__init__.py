@@ -1,0 +1,1 @@
+"""Checks of a reading against the columns that were not read. Each gives doubts."""
