@@ -15,6 +15,7 @@ from learnability.cli import main
 from learnability.errors import InputError
 from learnability.people.accuracy import against_chance, trial_table
 from learnability.project.plan import make_plan
+from learnability.project.saved_plan import parse_plan, plan_text
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 TRUE = {"p1": 75, "p2": 75, "p3": 100, "p4": 50}
@@ -34,7 +35,7 @@ def study(tmp_path, monkeypatch):
         if edit:
             edit(pd.read_csv(judgments["path"])).to_csv(judgments["path"], index=False)
         Path("config/config.yaml").write_text(json.dumps(config))
-        return make_plan().main[0]
+        return parse_plan(plan_text(make_plan())).main[0]  # as a job gets it
 
     return resolve
 

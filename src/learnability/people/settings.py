@@ -14,12 +14,17 @@ BLANK, FILLED = "(blank)", "(filled)"
 """Under `keep`, these stand for a missing value, and for any other."""
 
 
+def _listed(values: Any) -> Any:
+    return values if isinstance(values, list | tuple) else [values]
+
+
 def _blank_by_name(values: Any) -> Any:
-    listed = values if isinstance(values, list | tuple) else [values]
-    return [BLANK if value in ("", None) else value for value in listed]
+    return [BLANK if value in ("", None) else value for value in _listed(values)]
 
 
 Kept = Annotated[Values, BeforeValidator(_blank_by_name, json_schema_input_type=str | list[str])]
+Marks = Annotated[list[Name], BeforeValidator(_listed, json_schema_input_type=Name | list[Name])]
+"""Like `Values`, but there may be none."""
 
 
 class JudgmentColumns(Settings):
@@ -79,10 +84,10 @@ class ResponseCoding(Settings):
     """Answers that pick the string in the column `first`."""
     second: Values = Field(default=["second", "right"])
     """Answers that pick the string in the column `second`."""
-    correct: Values = Field(default=[])
+    correct: Marks = Field(default=[])
     """Where the response's column only says whether each answer was right, what marks a right one.
     A column called `correct`, `accuracy` or the like needs none."""
-    incorrect: Values = Field(default=[])
+    incorrect: Marks = Field(default=[])
     """What marks a wrong answer in such a column."""
     missing: list[Name] = Field(default=[])
     """Answers that count as no answer, besides blanks, `NA`, `null` and `None`."""
