@@ -1,7 +1,7 @@
 """What a model must do to hear a language and take its tests. docs/learners.md is the guide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard
 
 if TYPE_CHECKING:
@@ -19,7 +19,11 @@ SCALES = (
 )
 """The kinds of number that a familiarity can be."""
 
-_STANDS_IN_FOR = {"learn_array": {"learn"}, "listener": {"familiarity", "next_word"}}
+_STANDS_IN_FOR = {
+    "learn_array": {"learn"},
+    "listener": {"familiarity", "next_word"},
+    "trace": {"learn", "next_word"},
+}
 """Each fast path, and the methods that are not called where it is taken."""
 
 
@@ -61,6 +65,15 @@ class Learner(ABC):
         """The probability of each word after these first words of a string, or None.
 
         A word that is left out has probability 0. It must change nothing.
+        """
+        return None
+
+    def trace(self, words: list[str]) -> "np.ndarray | Sequence[Mapping[str, float]] | None":
+        """Learn a stretch as `learn` does, and give what it expected just before each word.
+
+        There is a row for each of `words`, with the probability of every word of the vocabulary:
+        an array in the vocabulary's order, or a list of dicts like those of `next_word`. A row
+        must not depend on its own word, or on a later one. None means that it predicts no words.
         """
         return None
 

@@ -78,6 +78,25 @@ class Ngram(Learner):
             return dict.fromkeys(self.places, 1 / len(self.places))
         return {w: (self.ngrams[*context, i] + added) / total for w, i in self.places.items()}
 
+    def trace(self, words: list[str]) -> np.ndarray | None:
+        """What `next_word` would give before each word, were the counts kept up word by word."""
+        if self.backward:
+            return None
+        size = len(self.places)
+        counts = np.zeros((len(words), size))
+        followers: dict[tuple[int, ...], np.ndarray] = {}
+        ngrams = self._ngrams([self.places[word] for word in words])
+        for place, ngram in enumerate(ngrams, self.span - 1):
+            context = ngram[:-1]
+            if context not in followers:
+                followers[context] = np.array([self.ngrams[*context, y] for y in range(size)])
+            counts[place] = followers[context]
+            followers[context][ngram[-1]] += 1
+        self.learn(words)
+        counts += float(self.smoothing)
+        counts[~counts.any(axis=1)] = 1
+        return counts / counts.sum(axis=1, keepdims=True)
+
     def state(self) -> dict[str, Any]:
         rows = [(*ngram, count) for ngram, count in sorted(self.ngrams.items())]
         return {"counts": np.array(rows, np.int64).reshape(-1, self.order + 1)}

@@ -6,6 +6,10 @@ The rule says nothing of sequences, so these are our assumptions. The outcome is
 cues are the last few words, each marked by how far back it lies, and a background cue that is
 always present. A pause clears them. A string's familiarity is the mean summed weight of its words
 after the first.
+
+Nor does the rule give probabilities, since summed weights start at 0 and can be negative. For a
+trace, we share what they lack of 1 equally among the words, raise each to at least a hundredth of
+chance, and divide by their sum.
 """
 
 from typing import Any
@@ -17,6 +21,8 @@ from learnability.learners.contract import Learner
 
 MAX_WEIGHTS = 50_000_000
 NO_CUE = -1
+LEAST_EXPECTED = 0.01
+"""Of chance."""
 
 
 class RescorlaWagner(Learner):
@@ -52,6 +58,15 @@ class RescorlaWagner(Learner):
     def learn(self, words: list[str]) -> None:
         learn_events(self.weights, *self.events(words), self.rate)
 
+    def trace(self, words: list[str]) -> np.ndarray:
+        size = len(self.places)
+        strengths = np.zeros((len(words), size))
+        strengths[0] = self.weights[-1]  # before the first word, the only cue is the background
+        learn_events(self.weights, *self.events(words), self.rate, strengths[1:])
+        strengths += (1 - strengths.sum(axis=1, keepdims=True)) / size
+        strengths = np.maximum(strengths, LEAST_EXPECTED / size)
+        return strengths / strengths.sum(axis=1, keepdims=True)
+
     def familiarity(self, words: list[str]) -> float:
         cues, outcomes = self.events(words)
         strengths = np.where(cues == NO_CUE, 0, self.weights[cues, outcomes[:, None]])
@@ -74,7 +89,14 @@ class RescorlaWagner(Learner):
 
 
 @numba.njit(cache=True)
-def learn_events(weights: np.ndarray, cues: np.ndarray, outcomes: np.ndarray, rate: float) -> None:
+def learn_events(
+    weights: np.ndarray,
+    cues: np.ndarray,
+    outcomes: np.ndarray,
+    rate: float,
+    strengths: np.ndarray | None = None,
+) -> None:
+    """Change the weights. Any `strengths` get the summed weights from before each event."""
     errors = np.zeros(weights.shape[1])
     for event in range(len(outcomes)):
         errors[:] = 0
@@ -82,6 +104,8 @@ def learn_events(weights: np.ndarray, cues: np.ndarray, outcomes: np.ndarray, ra
         for cue in cues[event]:
             for outcome in range(len(errors) if cue != NO_CUE else 0):
                 errors[outcome] -= weights[cue, outcome]
+                if strengths is not None:
+                    strengths[event, outcome] += weights[cue, outcome]
         for cue in cues[event]:
             for outcome in range(len(errors) if cue != NO_CUE else 0):
                 weights[cue, outcome] += rate * errors[outcome]

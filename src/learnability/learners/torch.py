@@ -7,6 +7,7 @@ and carries its state over it. It uses nothing that a user's learner could not.
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Literal
 
@@ -64,6 +65,18 @@ class Recurrent(Learner):
         return optimiser
 
     def learn(self, words: list[str]) -> None:
+        for _ in self._learn_in_parts(words):
+            pass
+
+    def trace(self, words: list[str]) -> np.ndarray:
+        """Before the very first word it has had no input, so it expects all words alike."""
+        size = len(self.places)
+        rows = [np.full((0 if self.waiting else 1, size), 1 / size)]
+        rows += [log_chances.double().exp().numpy() for log_chances in self._learn_in_parts(words)]
+        return np.concatenate(rows)[: len(words)]
+
+    def _learn_in_parts(self, words: list[str]) -> Iterator[Any]:
+        """Gives the log chances of each part, from before the weights changed."""
         heard = self.waiting + self._places(words + self.pause)
         for first in range(0, len(heard) - 1, self.steps):
             part = heard[first : first + self.steps + 1]
@@ -72,6 +85,7 @@ class Recurrent(Learner):
             (-log_chances[range(len(part) - 1), part[1:]].mean()).backward()
             self.optimiser.step()
             self.context = context.detach()
+            yield log_chances.detach()
         self.waiting = heard[-1:]
 
     def settle(self, stretches: list[list[str]]) -> None:

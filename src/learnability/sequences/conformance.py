@@ -15,6 +15,7 @@ from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.study import resolve_sequences
 from learnability.sequences.testing import answer, with_stimuli
+from learnability.sequences.trace import ask_trace, trace_of
 from learnability.sequences.training import LearnerTraining, ask_familiarity
 
 _LANGUAGE = {
@@ -54,10 +55,16 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
             learner.settle([list(words) for words in settling])
         return {probe: ask_familiarity(learner, model, probe.split()) for probe in probes}
 
-    def require(found: dict[str, float], rule: str, tolerance: float = 0) -> None:
+    def require(
+        found: dict[str, float],
+        rule: str,
+        tolerance: float = 0,
+        right: dict[str, float] | None = None,
+    ) -> None:
+        right = right or expected
         for probe, value in found.items():
-            if not np.isclose(value, expected[probe], rtol=tolerance, atol=0):
-                values = f"'{probe}' has a familiarity of {expected[probe]!r}, and then {value!r}"
+            if not np.isclose(value, right[probe], rtol=tolerance, atol=0):
+                values = f"'{probe}' has a familiarity of {right[probe]!r}, and then {value!r}"
                 raise LearnerError(f"the learner {model} breaks a rule: {rule} ({values}).")
 
     whole.advance(0, total)
@@ -85,6 +92,15 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
             answers(resumed.learner), "state() and restore() must carry all that it has learned"
         )
 
+    traced, plain = start(), start()
+    if trace_of(traced.learner, model, traced.phases):
+        _check_no_leak(start)
+        with blaming(model, "in learn()"):
+            for words in whole.heard.stretches(whole.heard.words(0, total)):
+                plain.learner.learn(words)
+        rule = "trace() must learn what learn() does"
+        require(answers(traced.learner), rule, 1e-9, answers(plain.learner))
+
     if has(type(whole.learner), "learn_array"):
         # A learner that predicts the next word cannot learn from the last one that `learn` gives.
         slow, heard = start(), whole.heard
@@ -97,3 +113,30 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
             shorter.advance(0, total - 1)
             expected = answers(shorter.learner)
             require(found, "learn_array() must learn what learn() does", 1e-9)
+
+
+def _check_no_leak(start: Callable[[], LearnerTraining]) -> None:
+    """Change or drop the words from some place on. What it expected until then must stay."""
+    training = start()
+    model, heard = training.model, training.heard
+    *earlier, last = list(heard.stretches(heard.words(0, 2 * heard.words_per_epoch)))[:12]
+
+    def expectations(words: list[str]) -> np.ndarray:
+        learner = start().learner
+        for stretch in (*earlier, words):
+            rows = ask_trace(learner, model, stretch, heard.vocabulary)
+        assert rows is not None
+        return rows
+
+    original = expectations(last)
+    for place in sorted({0, 1, 2, len(last) // 2, len(last) // 2 + 1, len(last) - 1}):
+        other = ["fengle"] * (len(last) - place)
+        for words in (last[:place] + other, last[: place + 1]):
+            found = expectations(words)
+            # Libraries round differently for stretches of different lengths.
+            if not np.allclose(found[: place + 1], original[: place + 1], rtol=1e-4, atol=1e-9):
+                raise LearnerError(
+                    f"the learner {model} breaks a rule: what trace() expects before a word must "
+                    f"not depend on that word, or on a later one (the first {place + 1} rows "
+                    f"changed when the stretch was changed after {place} words)."
+                )

@@ -79,12 +79,28 @@ class SRN(Network):
     def learn(self, words: list[str]) -> None:
         from learnability.learners.srn.training import train_words
 
-        places = enumerate(self._places(words + self.pause))
+        rows, resets = self._take_in(words)
+        if len(rows) > 1:
+            self.now = train_words(self.now, self.inputs, rows, resets, self.rule)
+
+    def trace(self, words: list[str]) -> np.ndarray:
+        """Luce ratios. Before the very first word it has had no input, so all words are alike."""
+        from learnability.learners.srn.training import trace_words
+
+        support = np.ones((0 if self.waiting else 1, len(self.places)))
+        rows, resets = self._take_in(words)
+        if len(rows) > 1:
+            self.now, outputs = trace_words(self.now, self.inputs, rows, resets, self.rule)
+            support = np.concatenate([support, read_out(outputs, self.codes).support])
+        return (support / support.cumsum(axis=1)[:, -1:])[: len(words)]
+
+    def _take_in(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The waiting word, this stretch and its pause; and the resets of all but the last."""
+        places = enumerate(self._places(words + self.pause).tolist())
         heard = self.waiting + [(word, self.reset_context and i == 0) for i, word in places]
-        rows, resets = np.array(heard).T
-        if len(heard) > 1:
-            self.now = train_words(self.now, self.inputs, rows, resets[:-1], self.rule)
         self.waiting, self.settled = heard[-1:], None
+        rows, resets = np.array(heard).T
+        return rows, resets[:-1]
 
     def learn_array(self, heard: Heard, start: int, stop: int) -> None:
         from learnability.learners.srn.training import train

@@ -21,8 +21,11 @@ SOURCE_HASH = hashlib.sha256(
 
 
 def write_training(network: Network, squared_error: bool, *arguments: Any) -> None:
-    """Go round a list of sweeps. `hidden` brings the context in, and takes it out."""
-    targets, words, target_rows, resets, period, start, count, rule, moving, hidden = arguments
+    """Go round a list of sweeps. `hidden` brings the context in, and takes it out.
+
+    If one more array is given, it gets a row of outputs for each sweep, from before the update.
+    """
+    targets, words, target_rows, resets, period, start, count, rule, moving, hidden = arguments[:10]
     code, shape, size = network.code, network.shape, network.shape.padded_hidden
     rate, momentum = rule.spread(0), rule.spread(1)
     net, contexts, output_deltas = hidden + size, hidden + 2 * size, hidden + 4 * size
@@ -43,6 +46,8 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
 
         network.activate(hidden, net)
         network.copy_context(next_context, hidden, reset)
+        for outputs in arguments[10:]:
+            write_outputs(network, hidden, outputs + now * shape.padded_outputs)
         backward.output_deltas(output_deltas, hidden, target)
         for tile in code.loop(shape.tiles):
             deltas = backward.output_layer(tile, hidden, output_deltas)
@@ -68,9 +73,13 @@ def write_prediction(network: Network, *arguments: Any) -> None:
         network.hidden_net(hidden, context, words.integer(sweep))
         network.activate(hidden, hidden)
         network.copy_context(context, hidden, code.integer(0))
-        for group in code.loop(shape.padded_outputs // LANES):
-            first = group * LANES
-            outputs[sweep * shape.padded_outputs + first] = network.outputs(hidden, first)
+        write_outputs(network, hidden, outputs + sweep * shape.padded_outputs)
+
+
+def write_outputs(network: Network, hidden: Array, row: Array) -> None:
+    """Fill a row with the output units' activations."""
+    for group in network.code.loop(network.shape.padded_outputs // LANES):
+        row[group * LANES] = network.outputs(hidden, group * LANES)
 
 
 @intrinsic(prefer_literal=True)

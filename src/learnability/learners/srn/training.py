@@ -39,6 +39,16 @@ def train_words(state: State, codes: Floats, words: Indices, resets: Flags, rule
     return _train(state, codes, codes, rule, iter([stretch]))
 
 
+def trace_words(
+    state: State, codes: Floats, words: Indices, resets: Flags, rule: Rule
+) -> tuple[State, Floats]:
+    """Like `train_words`, but also give the outputs for each word, from before it was learned."""
+    shape = _network(state, codes)[0]
+    outputs = aligned_zeros(len(words) - 1, shape.padded_outputs)
+    stretch = (words[:-1], words[1:], resets, 0, len(words) - 1)
+    return _train(state, codes, codes, rule, iter([stretch]), outputs), outputs[:, : shape.outputs]
+
+
 def train_patterns(
     state: State, inputs: Floats, targets: Floats, resets: Flags, rule: Rule, start: int, stop: int
 ) -> State:
@@ -109,7 +119,12 @@ def _stretches(schedule: Schedule, start: int, stop: int) -> Iterator[Stretch]:
 
 
 def _train(
-    state: State, inputs: Floats, targets: Floats, rule: Rule, stretches: Iterator[Stretch]
+    state: State,
+    inputs: Floats,
+    targets: Floats,
+    rule: Rule,
+    stretches: Iterator[Stretch],
+    *outputs: Floats,
 ) -> State:
     shape, network = _network(state, inputs)
     tiles, biases = network[:2]
@@ -125,7 +140,7 @@ def _train(
     for words, following, resets, position, count in stretches:
         rows = (_rows(words, len(inputs)), _rows(following, len(targets)))
         sweeps = (*rows, _flags(resets, len(words)), len(words), int(position), int(count))
-        program((*network, padded_targets, *sweeps, *settings))
+        program((*network, padded_targets, *sweeps, *settings, *outputs))
     context = scratch[: shape.hidden] if shape.context else state.context
     return State(*unpack(shape, tiles, biases), context.copy())
 
