@@ -78,6 +78,13 @@ def options(recipe: Recipe) -> dict[str, Any]:
 
 
 def check_size(condition: Condition, error: Blame) -> None:
+    for word, code in zip(condition.lexicon.words, condition.lexicon.codes or [], strict=False):
+        if not 0 <= min(code) <= max(code) <= 1:
+            raise error(
+                ("lexicon",),
+                f"the SRN's units run from 0 to 1, but the code of '{word}' is "
+                f"{' '.join(f'{value:g}' for value in code)}. Rescale the codes, or leave it out.",
+            )
     weights, kept = count_weights(condition), count_snapshots(condition)
     if weights > MAX_WEIGHTS:
         cause = f"{weights:,} weights are over the limit of {MAX_WEIGHTS:,}."

@@ -20,6 +20,7 @@ MAX_WORDS = 10_000
 UNTRAINED_UNITS = (
     "Under localist coding a novel word has its own input unit, whose weights never train."
 )
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)([eE][-+]?\d\d?)?")
 _LIKE_A_CODE = re.compile(r"[-(\[ ]*([01]+|[01]?[.,]\d+|\d\S*[ ,;][-\d., ;]+)[)\] ]*")
 
 
@@ -89,13 +90,19 @@ def _refuse_unread_codes(table: Table, word_column: str) -> None:
 
 
 def _code(table: Table, row: Row, column: str) -> list[float]:
-    """Bits run together (011), or numbers from 0 to 1 with spaces between (0 0.5 1)."""
+    """Bits run together (011), or numbers with spaces between (0 0.5 -1)."""
     cell = table.text(row, column)
-    parts = list(cell) if re.fullmatch("[01]+", cell) else re.split(",? ", cell.strip("()[] "))
-    if re.fullmatch("[01](,[01]){2,}", cell):
+    bare = cell.replace("\N{MINUS SIGN}", "-").strip("()[] ")
+    parts = list(cell) if re.fullmatch("[01]+", cell) else re.split(",? ", bare)
+    if re.fullmatch(r"[-+]?\d(,[-+]?\d){2,}", cell):
         parts = cell.split(",")
-    if not all(re.fullmatch(r"0([.,]\d*)?|1([.,]0*)?|\.\d+", part) for part in parts):
+    if not all(_NUMBER.fullmatch(part) for part in parts):
         raise table.error(
-            row, f"the code '{cell}' should be numbers from 0 to 1, such as 0 1 1 or 0.2 0.8 1."
+            row, f"the code '{cell}' should be numbers with spaces between, such as 0 1 -0.5."
         )
-    return [float(part.replace(",", ".")) for part in parts]
+    code = [float(part.replace(",", ".")) for part in parts]
+    if len(code) == 1 and "," in cell and not 0 <= code[0] <= 1:
+        raise table.error(
+            row, f"is the code '{cell}' one number or two? Write it with a point, or with a space."
+        )
+    return code
