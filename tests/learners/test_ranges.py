@@ -1,49 +1,45 @@
-"""Candidates fill their ranges evenly, and stay the same when more are asked for."""
+"""What each built-in model declares for the battery, and codes as features."""
 
-import numpy as np
+import itertools
+
 import pytest
-from pydantic import ValidationError
 
-from learnability.learners.parser import Parser
-from learnability.learners.ranges import checked, draw_candidates
+from learnability import InputError, Learner, run_study
+from learnability.learners import catalogue, options
 
-RANGES = {
-    "forgetting": {"between": [0.001, 0.1], "log": True},
-    "gain": {"between": [0, 2]},
-    "most_units": {"between": [1, 4]},
-    "threshold": [0.5, 1],
-}
+MODELS = {name: catalogue.load(name) for name in catalogue.built_in_names()}
 
 
-def test_each_part_of_each_range_gets_its_share():
-    drawn = draw_candidates(checked(Parser, RANGES), 256)
-    values = {name: np.array([each[name] for each in drawn]) for name in RANGES}
-    assert (values["forgetting"].min(), values["forgetting"].max()) == (0.001, 0.1)
-    assert abs((values["forgetting"] < 0.01).sum() - 128) <= 1
-    assert abs(((values["gain"] < 1) & (values["threshold"] == 1)).sum() - 64) <= 1
-    assert values["most_units"].dtype.kind == "i"
-    assert np.abs(np.bincount(values["most_units"])[1:] - 64).max() <= 1
+@pytest.mark.parametrize("name", [name for name, kind in MODELS.items() if not kind.requires])
+def test_every_corner_of_its_ranges_is_allowed(name):
+    kind = MODELS[name]
+    ends = [each["between"] if isinstance(each, dict) else each for each in kind.ranges.values()]
+    assert kind.description and ends
+    for values in itertools.product(*ends):
+        kind(["a", "b"], 1, **options.typed(kind, dict(zip(kind.ranges, values, strict=True))))
 
 
-def test_more_candidates_add_to_the_list():
-    ranges = checked(Parser, RANGES)
-    assert draw_candidates(ranges, 100)[:37] == draw_candidates(ranges, 37)
+def test_codes_may_be_any_numbers_but_for_the_srn(tmp_path):
+    class FirstFeature(Learner):
+        def __init__(self, vocabulary, seed, codes):
+            self.codes = dict(zip(vocabulary, codes, strict=True))
 
+        def learn(self, words):
+            pass
 
-def test_no_candidate_stands_twice_and_lists_are_crossed():
-    assert len(draw_candidates(checked(Parser, {"most_units": {"between": [2, 4]}}), 64)) == 3
-    assert len(draw_candidates({"a": [1, 2, 3], "b": ["x", "y"]}, 2)) == 6
+        def familiarity(self, words):
+            return self.codes[words[0]][0]
 
-
-@pytest.mark.parametrize(
-    ("values", "cause"),
-    [
-        ({"between": [2, 1]}, "a higher one"),
-        ({"between": [0, 1], "log": True}, "above 0"),
-        ({"between": [1, 2.5]}, "whole number"),
-        (3, "a list of values"),
-    ],
-)
-def test_an_impossible_range_is_refused(values, cause):
-    with pytest.raises(ValidationError, match=cause):
-        checked(Parser, {"most_units": values})
+    (tmp_path / "words.csv").write_text("word,code\na,-1.5 2\nb,3e1 0\n")
+    study = {
+        "patterns": ["a b"],
+        "lexicon": str(tmp_path / "words.csv"),
+        "seeds": 1,
+        "training": {"epochs": 1},
+        "tests": {"t": {"pairs": [["a b", "b a"]]}},
+        "progress": False,
+    }
+    found = run_study(**study, learners={"mine": {"model": FirstFeature}}).familiarity
+    assert sorted(found["familiarity"]) == [-1.5, 30]
+    with pytest.raises(InputError, match=r"from 0 to 1, but the code of 'a' is -1\.5 2"):
+        run_study(**study)

@@ -40,6 +40,15 @@ class Learner(ABC):
     """Change it when the numbers change. Without one, any edit to the source retrains."""
     citation: ClassVar[str] = ""
     """Where the model is described. The report quotes it."""
+    description: ClassVar[str] = ""
+    """What it assumes, in one line. The leaderboard quotes it."""
+    ranges: ClassVar[dict[str, Any]] = {}
+    """The values that its settings may take in the battery, in the notation of `fit`: a list, or
+    `{"between": [low, high]}`, with `"log": True` to spread them evenly in their logarithms."""
+    hears_more: ClassVar[str] = ""
+    """How it has more input than a person who hears the same, if it has: "was pretrained"."""
+    designed_on_battery: ClassVar[bool] = False
+    """Whether it was designed with the battery's results in view, which flatters its scores."""
     scale: ClassVar[str] = ""
     """What its familiarity is: one of `SCALES`. The ratio rule needs to know, to compare it with
     people."""

@@ -19,6 +19,14 @@ from learnability.learners.heard import PAUSE, Heard
 class Ngram(Learner):
     version = "1"
     citation = "Saffran, Aslin & Newport (1996), Science, 274, 1926-1928"
+    description = "Counts which word follows which."
+    ranges = {
+        "order": [2, 3],
+        "gap": [0, 1],
+        "smoothing": {"between": [0.01, 10], "log": True},
+        "combine": ["product", "mean"],
+        "count_pauses": [False, True],
+    }
     scale = "probability"
     seconds_per_word, megabytes = 1e-6, 200
 

@@ -39,6 +39,13 @@ class Memory(NamedTuple):
 class Parser(Learner):
     version = "1"
     citation = "Perruchet & Vinter (1998), Journal of Memory and Language, 39, 246-263"
+    description = "Chunks compete in a memory that forgets."
+    ranges = {
+        "forgetting": {"between": [0.001, 0.2], "log": True},
+        "interference": {"between": [0.0001, 0.02], "log": True},
+        "gain": {"between": [0.25, 1]},
+        "most_units": [2, 3, 4],
+    }
     scale = "chunk weight"
     seconds_per_word, megabytes = 1e-5, 300
 

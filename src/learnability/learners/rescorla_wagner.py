@@ -28,6 +28,12 @@ LEAST_EXPECTED = 0.01
 class RescorlaWagner(Learner):
     version = "1"
     citation = "Rescorla & Wagner (1972), in Classical Conditioning II, 64-99"
+    description = "The last few words compete to predict the next."
+    ranges = {
+        "rate": {"between": [0.001, 0.3], "log": True},
+        "window": [1, 2, 3, 4],
+        "background": [True, False],
+    }
     scale = "associative strength"
     seconds_per_word, megabytes = 1e-5, 1200
 

@@ -25,6 +25,15 @@ _SHORT = 30
 class Segmenter(Learner):
     version = "1"
     citation = "Goldwater, Griffiths & Johnson (2009), Cognition, 112, 21-54"
+    description = "Seeks a small lexicon that explains all the input."
+    hears_more = "goes over the whole input many times"
+    ranges = {
+        "alpha": {"between": [1, 1000], "log": True},
+        "p_boundary": {"between": [0.2, 0.8]},
+        "temperature": {"between": [1, 20], "log": True},
+        "iterations": [200],
+        "annealing_steps": [1],
+    }
     scale = "probability"
     seconds_per_word, megabytes, most_words = 1e-3, 300, 100_000
 
@@ -36,12 +45,17 @@ class Segmenter(Learner):
         p_boundary: float = 0.5,
         iterations: int = 20_000,
         annealing_steps: int = 10,
+        temperature: float = 1.0,
     ) -> None:
         """
         alpha: how readily a unit is a new one.
         p_boundary: the chance that a new unit ends after each word.
-        annealing_steps: 1 / temperature rises to 1 in so many equal steps. 1 is no annealing.
+        annealing_steps: 1 / temperature rises in so many equal steps. 1 is no annealing.
+        temperature: where the annealing ends. Above 1 the sample is noisier than the posterior.
+            Frank, Goldwater, Griffiths and Tenenbaum (2010) held it at 10.
         """
+        if temperature < 1:
+            raise ValueError("temperature is at least 1.")
         if alpha <= 0 or not 0.001 <= p_boundary <= 0.999 or not 1 <= annealing_steps <= iterations:
             raise ValueError(
                 "alpha is above 0, p_boundary is from 0.001 to 0.999, and annealing_steps is from "
@@ -49,7 +63,8 @@ class Segmenter(Learner):
             )
         self.vocabulary, self.places = vocabulary, {w: i for i, w in enumerate(vocabulary)}
         self.seed, self.alpha, self.p_boundary = seed, float(alpha), p_boundary
-        self.powers = (np.arange(iterations) * annealing_steps // iterations + 1) / annealing_steps
+        steps = np.arange(iterations) * annealing_steps // iterations + 1
+        self.powers = steps / annealing_steps / temperature
         self.words: list[int] = []
         self.is_last: list[bool] = []
         """Whether each word ends a stretch."""

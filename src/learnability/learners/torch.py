@@ -19,6 +19,12 @@ from learnability.learners.contract import Learner
 class Recurrent(Learner):
     version = "1"
     citation = "Paszke et al. (2019), Advances in Neural Information Processing Systems, 32"
+    description = "A gated network predicts the next word, and learns back through time."
+    ranges = {
+        "cell": ["lstm", "gru", "rnn"],
+        "hidden": [10, 30, 100],
+        "rate": {"between": [0.001, 0.1], "log": True},
+    }
     scale = "probability"
     requires = "torch"
     seconds_per_word, megabytes = 1e-3, 1500

@@ -24,6 +24,12 @@ MAX_VOCABULARY = 2000
 class Tracx(Learner):
     version = "1"
     citation = "French, Addyman & Mareschal (2011), Psychological Review, 118, 614-636"
+    description = "An autoencoder chunks what it recognises."
+    ranges = {
+        "rate": {"between": [0.004, 0.2], "log": True},
+        "criterion": {"between": [0.2, 1]},
+        "reinforcement": {"between": [0.1, 1]},
+    }
     scale = "negative error"
     seconds_per_word, megabytes = 5e-5, 500
 

@@ -34,6 +34,13 @@ class SRN(Network):
     # Stored networks have this in their keys. Change it only when the weights change.
     version = "f8c0141e8f8749bc25f191ba34dab9329a3a613cf7fd73b821059d5b73b8d9f9"
     citation = "Elman (1990), Cognitive Science, 14, 179-211"
+    description = "A simple recurrent network predicts the next word."
+    ranges = {
+        "error": ["cross_entropy", "squared"],
+        "weight_limit": {"between": [0.1, 2]},
+        "rate": {"between": [0.02, 0.5], "log": True},
+        "momentum": {"between": [0, 0.9]},
+    }
     scale = "probability"
 
     def __init__(
