@@ -11,7 +11,7 @@ from scipy import stats
 from scipy.special import expit
 
 from learnability.comparison import BASELINE, RULES, held_out, observations, reliability, rules
-from learnability.comparison.measures import MEASURES
+from learnability.comparison.measures import JUDGMENTS, judgment
 from learnability.comparison.ranking import compare
 
 CALIBRATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/calibration.py"))
@@ -48,7 +48,7 @@ def test_lapses_come_back():
     assert (link.lapse, link.slope) == (0.2, pytest.approx(4, rel=0.15))
 
 
-@pytest.mark.parametrize("question", MEASURES)
+@pytest.mark.parametrize("question", JUDGMENTS)
 def test_the_true_learner_wins_and_a_backward_one_is_the_baseline(question):
     table = ranked(study(question), true=EVIDENCE[0], backward=-EVIDENCE[0], level=np.ones(24))
     assert table["wins"].to_dict() == {name: name == "true" for name in table.index}
@@ -67,7 +67,7 @@ def test_bits_are_the_log_loss_of_the_predictions():
     assert found.ranking["bits_ceiling"][0] == pytest.approx(entropy, abs=0.03)
 
 
-@pytest.mark.parametrize("question", MEASURES)
+@pytest.mark.parametrize("question", JUDGMENTS)
 def test_nobodys_own_answers_reach_their_predictions(question):
     trials = study(question, people=10)
     own = trials.participant == 3
@@ -80,14 +80,14 @@ def test_nobodys_own_answers_reach_their_predictions(question):
 def test_the_candidate_is_chosen_in_each_fold_and_pieces_change_nothing(monkeypatch):
     (whole,) = held_out.predict(study(), [EVIDENCE[::-1]])
     p_values = reliability.slope_p_values(study(), EVIDENCE)
-    monkeypatch.setattr(held_out, "_AT_ONCE", 50)
+    monkeypatch.setattr(judgment, "_AT_ONCE", 50)
     monkeypatch.setattr(reliability, "_AT_ONCE", 50)
     (pieces,) = held_out.predict(study(), [EVIDENCE[::-1]])
     assert whole.chosen.tolist() == [2] * 6 and pieces.predicted == pytest.approx(whole.predicted)
     assert reliability.slope_p_values(study(), EVIDENCE) == pytest.approx(p_values, abs=0.02)
 
 
-@pytest.mark.parametrize("question", MEASURES)
+@pytest.mark.parametrize("question", JUDGMENTS)
 @pytest.mark.parametrize("rule", RULES)
 @pytest.mark.parametrize(
     ("scale", "unit"), [("weight", 1e-300), ("weight", 1e300), ("log probability", 1e9)]
@@ -105,7 +105,7 @@ def test_a_learners_units_change_nothing(question, rule, scale, unit):
     assert table["score"]["plain"] < table["score"][BASELINE] and not table["wins"].any()
 
 
-@pytest.mark.parametrize("question", MEASURES)
+@pytest.mark.parametrize("question", JUDGMENTS)
 @pytest.mark.parametrize("answers", ["all 1", "all 0", "divided"])
 def test_certain_answers_give_finite_losses(question, answers):
     trials = study(question)
@@ -129,7 +129,7 @@ def test_a_slope_that_rests_on_one_item_is_not_reliable():
 
 def test_the_interval_of_means_is_students():
     values = np.random.default_rng(1).normal(size=12)
-    means = observations.of_means(MEASURES["rating"], values, values, np.arange(12))
+    means = observations.of_means(JUDGMENTS["rating"], values, values, np.arange(12))
     expected = stats.ttest_1samp(values, 0).confidence_interval()
     assert reliability.mean_intervals(means, values[None])[0, 1:] == pytest.approx(expected)
 

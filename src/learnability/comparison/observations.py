@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from learnability.comparison.measures import Measure
 from learnability.learners.streams import Stream, permutation, stream
+
+if TYPE_CHECKING:
+    from learnability.comparison.measures.measure import Measure
 
 FOLDS = 5
 
@@ -18,9 +21,9 @@ FOLDS = 5
 class Observations:
     """Each array has a value for each row. Those that name things number them from 0."""
 
-    measure: Measure
+    measure: "Measure"
     response: np.ndarray
-    """From 0 to 1."""
+    """In the measure's own units: from 0 to 1 for the answers to a test."""
     weight: np.ndarray
     """How many answers the row stands for."""
     kind: np.ndarray
@@ -34,6 +37,8 @@ class Observations:
     """The item in its condition, whose true mean the noise ceiling knows."""
     standard_error: np.ndarray | None = None
     """Of published means, with NaN where it is not known."""
+    kinds: pd.DataFrame | None = None
+    """What each kind of trial shows, and after which stream."""
 
     @property
     def folds(self) -> int:
@@ -63,35 +68,18 @@ class Observations:
             sparse.csr_array((self.weight * self.response, places), shape),
         )
 
-    def ceiling(self) -> tuple[float, float]:
-        """The squared error, and the loss, of a model that knew the true mean of each cell."""
-        if self.standard_error is not None:
-            return float(np.average(self.standard_error**2, weights=self.weight)), np.nan
-        count = np.bincount(self.cell)
-        if count.max() < 2:
-            return np.nan, np.nan
-        mean = np.bincount(self.cell, self.response) / count
-        squares = np.bincount(self.cell, (self.response - mean[self.cell]) ** 2)
-        mean, squares, count = mean[count > 1], squares[count > 1], count[count > 1]
-        variance = squares / (count - 1)
-        loss = self.measure.least_loss(mean, variance, count)
-        return float(np.average(variance, weights=count)), float(np.average(loss, weights=count))
-
 
 def of_trials(
-    measure: Measure,
+    measure: "Measure",
     response: ArrayLike,
     kind: ArrayLike,
     participant: ArrayLike,
     item: ArrayLike,
     condition: ArrayLike | None = None,
 ) -> Observations:
-    """Trials, with the participants shuffled and dealt into folds, one condition after another."""
+    """Trials, of which each participant's are held out together."""
     people, items = _numbered(participant), _numbered(item)
     conditions = np.zeros_like(people) if condition is None else _numbered(condition)
-    first_trials = np.unique(people, return_index=True)[1]
-    shuffled = np.asarray(permutation(stream(1, Stream.RESAMPLING), len(first_trials)))
-    dealt = shuffled[np.argsort(conditions[first_trials][shuffled], kind="stable")]
     return Observations(
         measure,
         response=np.asarray(response, float),
@@ -99,13 +87,13 @@ def of_trials(
         kind=np.asarray(kind),
         participant=people,
         item=items,
-        fold=(np.argsort(dealt) % FOLDS)[people],
+        fold=dealt_into_folds(people, conditions),
         cell=_numbered(conditions * (items.max() + 1) + items),
     )
 
 
 def of_means(
-    measure: Measure,
+    measure: "Measure",
     mean: ArrayLike,
     standard_error: ArrayLike,
     group: ArrayLike,
@@ -125,6 +113,14 @@ def of_means(
         cell=rows,
         standard_error=np.asarray(standard_error, float),
     )
+
+
+def dealt_into_folds(units: np.ndarray, conditions: np.ndarray) -> np.ndarray:
+    """Each row's fold. The units are shuffled, and dealt out one condition after another."""
+    first_rows = np.unique(units, return_index=True)[1]
+    shuffled = np.asarray(permutation(stream(1, Stream.RESAMPLING), len(first_rows)))
+    dealt = shuffled[np.argsort(conditions[first_rows][shuffled], kind="stable")]
+    return (np.argsort(dealt) % FOLDS)[units]
 
 
 def _numbered(names: ArrayLike) -> np.ndarray:

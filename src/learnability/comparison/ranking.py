@@ -46,10 +46,11 @@ class _Result:
 
 
 def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> Comparison:
-    """Fit, hold out and rank. Each learner's evidence is by candidate and kind of trial."""
+    """Fit, hold out and rank. Each learner's evidence has a row for each of its candidates."""
     learners = list(evidence.values())
     baseline, *fits = held_out.predict(observations, [np.zeros_like(learners[0][:1]), *learners])
-    p_values = slope_p_values(observations, np.concatenate(learners))
+    measure = observations.measure
+    p_values = slope_p_values(*measure.beyond_baseline(observations, np.concatenate(learners)))
     starts = np.cumsum([0, *map(len, learners[:-1])])
     results: dict[str, list[_Result]] = {}
     for (name, rule), fit, p in zip(
@@ -57,7 +58,10 @@ def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> C
     ):
         results.setdefault(rule, []).append(_result(observations, name, fit, p))
 
-    level, ceiling = _result(observations, BASELINE, baseline, np.nan), observations.ceiling()
+    level, ceiling = (
+        _result(observations, BASELINE, baseline, np.nan),
+        measure.ceiling(observations),
+    )
     ranking, pairs = [], []
     for rule, own in results.items():
         ranked = sorted([level, *own], key=lambda each: each.loss)
@@ -81,7 +85,7 @@ def _result(observations: Observations, learner: str, fit: HeldOut, p: float) ->
     return _Result(
         learner,
         fit.predicted,
-        (100 * (fit.predicted - observations.response)) ** 2,
+        (100 * observations.measure.errors(fit.predicted, observations.response)) ** 2,
         losses,
         round(float(np.average(losses, weights=observations.weight)), 9),
         p if observations.folds > 1 else np.nan,

@@ -8,11 +8,60 @@ A string that is judged alone has no foil. Evidence is the mean over the learner
 """
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
+
+from learnability.comparison import RULES
 
 NO_RATIO = "The ratio rule needs strengths, and this learner's scale gives none."
 ROUNDING = 1e-12
 """Values that differ by less than this share of their size are taken as equal."""
+
+
+def evidence_from_table(kinds: pd.DataFrame, answers: pd.DataFrame) -> dict[str, np.ndarray]:
+    """One learner's evidence for each kind of trial, under each rule that applies.
+
+    `answers` has the columns of familiarity.csv. Rows with a `stream` are further runs on that
+    seed's stream, and predict the people who heard it. Anyone else is predicted by the other rows.
+    """
+    answers = answers.assign(stream=answers.get("stream", 0)).fillna({"stream": 0})
+    kinds = kinds.assign(stream=kinds.get("seed", 0))
+    by = ["condition", "test", "stream"]
+    if "listener" in kinds:
+        kinds, by = kinds.assign(participant=kinds["listener"]), [*by, "participant"]
+    was_run = _index(kinds, by).isin(_index(answers, by))
+    kinds["stream"] = kinds["stream"].where(was_run, 0)
+
+    answers = answers.drop_duplicates([*by, "string", "seed"])
+    groups = answers.groupby([*by, "string"], sort=False)
+    string, run = groups.ngroup().to_numpy(), groups.cumcount().to_numpy()
+    familiarity = np.full((string.max() + 1, run.max() + 1), np.nan)
+    familiarity[string, run] = answers["familiarity"]
+    strings = answers[run == 0]
+    known = _index(strings, [*by, "string"])
+    sides = ["string", "foil"] if (kinds["foil"] != "").all() else ["string"]
+    places = np.array([known.get_indexer(_index(kinds, [*by, side])) for side in sides])
+    if (places < 0).any():
+        raise LookupError(f"A learner has no answer for {kinds[(places < 0).any(axis=0)].iloc[0]}")
+
+    # A test set that scores one word has another scale than one that scores whole strings.
+    scales = strings["scale"].fillna("").to_numpy()[places[0]]
+    found = {rule: np.empty(len(kinds)) for rule in RULES}
+    for scale in pd.unique(scales):
+        used, own = np.unique(places[:, scales == scale], return_inverse=True)
+        own = own.reshape(len(sides), -1)
+        foil = own[1] if len(own) > 1 else None
+        for rule in list(found):
+            values = evidence(rule, scale, familiarity[None, used], own[0], foil)
+            if values is None:
+                del found[rule]
+            else:
+                found[rule][scales == scale] = values[0]
+    return found
+
+
+def _index(table: pd.DataFrame, columns: list[str]) -> pd.MultiIndex:
+    return pd.MultiIndex.from_frame(table[columns])
 
 
 def evidence(

@@ -6,7 +6,8 @@ P(answer is 1) = lapse / 2 + (1 - lapse) / (1 + exp(-(intercept + slope * eviden
 import numpy as np
 from scipy.special import entr, expit, logit
 
-from learnability.comparison.measures.measure import Link, Measure, centred
+from learnability.comparison.measures.judgment import Judgment
+from learnability.comparison.measures.measure import Link, centred
 
 LAPSES = np.array([0, 0.05, 0.1, 0.2, 0.35])
 LAPSE_COST = 1.92
@@ -17,7 +18,7 @@ evidence divides the answers perfectly."""
 _MOST_STEPS, _LONGEST_STEP, _SMALLEST_GAIN = 60, 5, 1e-7
 
 
-class Logistic(Measure):
+class Logistic(Judgment):
     in_bits = True
 
     def fit(self, evidence: np.ndarray, mean: np.ndarray, weight: np.ndarray) -> Link:

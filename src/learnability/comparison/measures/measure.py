@@ -5,6 +5,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
+import pandas as pd
+
+from learnability.comparison.observations import Observations
 
 
 @dataclass(frozen=True)
@@ -26,43 +29,80 @@ class Link:
 
 
 class Measure(ABC):
-    """Answers and predictions both run from 0 to 1."""
+    """A kind of answer. A learner's evidence is an array whose layout only the measure knows."""
 
     in_bits: bool
     """Whether answers are categories, so that the loss is a number of bits."""
-    has_criterion: bool
-    """Whether a string is judged alone, against a threshold."""
+    rules: tuple[str, ...]
+    """Its ways from a learner's answers to evidence."""
     outcome: str
     """The column of people_trials.csv that holds the answer."""
     task: str
     """What participants did, to follow the word 'They'."""
-    accuracy: str
-    """A sentence that defines accuracy."""
     method: str
-    """Sentences that describe the link and the loss."""
+    """Sentences that describe the evidence, the link and the loss."""
+    baseline: str = "a baseline that knows only the mean answer"
 
     @abstractmethod
-    def fit(self, evidence: np.ndarray, mean: np.ndarray, weight: np.ndarray) -> Link:
-        """The likeliest link for each row. All three arrays are by fit and kind of trial.
+    def observe(self, trials: pd.DataFrame) -> Observations:
+        """A row for each trial of the table, in its order."""
 
-        `mean` is the mean answer, and `weight` is the number of answers.
+    @abstractmethod
+    def evidence(self, observations: Observations, answers: Any) -> dict[str, np.ndarray]:
+        """One learner's evidence, from all its runs, under each rule that applies to it."""
+
+    @abstractmethod
+    def fit_links(self, observations: Observations, evidence: np.ndarray) -> Link:
+        """A link for each row of evidence without each fold, and then with everyone.
+
+        They are by fit and candidate. If there is only one fold, both fits are to everyone.
         """
 
     @abstractmethod
-    def predict(self, link: Link, evidence: np.ndarray) -> np.ndarray:
-        """The expected answer. The link's arrays are broadcast against the evidence."""
+    def expected(self, observations: Observations, evidence: np.ndarray, link: Link) -> np.ndarray:
+        """The prediction for each row. The link has one value of each number, or one a row."""
 
     @abstractmethod
     def loss(self, predicted: np.ndarray, response: np.ndarray) -> np.ndarray:
         """How badly each answer was predicted. Less loss is more likelihood."""
 
     @abstractmethod
-    def least_loss(self, mean: np.ndarray, variance: np.ndarray, count: np.ndarray) -> np.ndarray:
-        """The loss to expect from knowing an item's true mean, given two or more answers to it."""
+    def simulate(
+        self,
+        observations: Observations,
+        evidence: np.ndarray,
+        link: Link,
+        random: np.random.Generator,
+        sd: float,
+    ) -> Observations:
+        """The same trials, answered as the link says. Only answers that are amounts use `sd`."""
 
-    @abstractmethod
-    def draw(self, predicted: np.ndarray, random: np.random.Generator, sd: float) -> np.ndarray:
-        """A simulated answer for each prediction. Only answers on a scale use `sd`."""
+    def losses(self, observations: Observations, evidence: np.ndarray, link: Link) -> np.ndarray:
+        """The loss of each row."""
+        return self.loss(self.expected(observations, evidence, link), observations.response)
+
+    def errors(self, predicted: np.ndarray, response: np.ndarray) -> np.ndarray:
+        """How far each prediction was from the answer. `score` is 100 times their RMS."""
+        return predicted - response
+
+    def ceiling(self, observations: Observations) -> tuple[float, float]:
+        """The least squared error, and the least loss, that any model could expect, or NaN."""
+        return np.nan, np.nan
+
+    def beyond_baseline(
+        self, observations: Observations, evidence: np.ndarray
+    ) -> tuple[Observations, np.ndarray]:
+        """The answers, and each row of evidence by kind, less what the baseline knows of them.
+
+        A learner beats the baseline if the one rises with the other. Means need not be taken off.
+        """
+        return observations, evidence
+
+    def spread(self, observations: Observations, evidence: np.ndarray) -> float:
+        """The SD of the evidence over the trials, or 1 if it does not vary."""
+        trials, values = self.beyond_baseline(observations, evidence[None])
+        counts = np.bincount(trials.kind, trials.weight, values.shape[1])
+        return float(centred(values, counts[None])[2][0])
 
 
 def centred(evidence: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -5,10 +5,11 @@ rating = intercept + slope * evidence, cut at the ends of the scale
 
 import numpy as np
 
-from learnability.comparison.measures.measure import Link, Measure, centred
+from learnability.comparison.measures.judgment import Judgment
+from learnability.comparison.measures.measure import Link, centred
 
 
-class Rating(Measure):
+class Rating(Judgment):
     in_bits = False
     has_criterion = True
     outcome = "rating"
