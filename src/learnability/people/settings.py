@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_serializer, model_validator
 
 from learnability.inputs.cells import is_none
 from learnability.inputs.roles import Values
@@ -91,6 +91,11 @@ class ResponseCoding(Settings):
     """What marks a wrong answer in such a column."""
     missing: list[Name] = Field(default=[])
     """Answers that count as no answer, besides blanks, `NA`, `null` and `None`."""
+
+    @model_serializer
+    def _as_written(self) -> dict[str, list[str]]:
+        """What the user wrote overrules a default, so a saved plan must keep the two apart."""
+        return {meaning: answers for meaning, answers in self if meaning in self.model_fields_set}
 
     @model_validator(mode="after")
     def _one_meaning_each(self) -> Self:
