@@ -17,10 +17,12 @@ from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
 from learnability.learners.parser import Parser
 from learnability.learners.rescorla_wagner import NO_CUE, RescorlaWagner, learn_events
-from learnability.learners.segmenter import Segmenter, _comes_up
+from learnability.learners.segmenter import Segmenter
+from learnability.learners.segmenter.kernel import _comes_up
 from learnability.learners.streams import Draws
 from learnability.learners.torch import Recurrent
-from learnability.learners.tracx import Tracx, _tanh
+from learnability.learners.tracx import Tracx
+from learnability.learners.tracx.kernel import _tanh
 
 LETTERS = list("abcdefghijkl")
 STREAM = list("".join(np.random.default_rng(0).choice(["abc", "def", "ghi", "jkl"], 150)))
