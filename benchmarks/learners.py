@@ -5,7 +5,6 @@ python benchmarks/learners.py
 """
 
 import csv
-import runpy
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -16,13 +15,14 @@ import numpy as np
 from pyndl import ndl_parallel, preprocess
 
 from learnability.learners.parser import Parser
+from learnability.learners.parser import plain as plain_parser
 from learnability.learners.rescorla_wagner import NO_CUE, RescorlaWagner
 from learnability.learners.segmenter import Segmenter
 from learnability.learners.streams import Draws
 from learnability.learners.tracx import Tracx
+from learnability.learners.tracx import plain as plain_tracx
 
 ROOT = Path(__file__).resolve().parents[1]
-PLAIN = runpy.run_path(str(ROOT / "tests/learners/plain_learners.py"))
 LETTERS = list("abcdefghijkl")
 
 
@@ -68,13 +68,14 @@ def cases() -> Iterator[tuple[str, float, float]]:
     yield (
         "plain Python against PARSER",
         *seconds(
-            lambda: PLAIN["parser"](words, 1 + (3 * draws).astype(int)), lambda: hear(Parser, words)
+            lambda: plain_parser.hear(words, 1 + (3 * draws).astype(int), Parser(LETTERS, 1).rule),
+            lambda: hear(Parser, words),
         ),
     )
 
     def numpy_loop() -> None:
         start = Tracx(LETTERS, 1)
-        PLAIN["tracx"](start.to_hidden, start.to_output, places, draws)
+        plain_tracx.hear(start.to_hidden, start.to_output, places, draws, *start.rule)
 
     yield "a NumPy loop against TRACX", *seconds(numpy_loop, lambda: hear(Tracx, words))
     with tempfile.TemporaryDirectory() as folder:
