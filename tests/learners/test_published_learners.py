@@ -8,20 +8,25 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from learners import plain_learners as plain
 from projects import ROOT, unavailable
 from scipy import stats
 
 from learnability import check_learner, run_study
 from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
+from learnability.learners.chunk_strength import ChunkStrength
+from learnability.learners.minerva import Minerva
 from learnability.learners.parser import Parser
+from learnability.learners.parser import plain as plain_parser
+from learnability.learners.ppm import Ppm
 from learnability.learners.rescorla_wagner import NO_CUE, RescorlaWagner, learn_events
 from learnability.learners.segmenter import Segmenter
+from learnability.learners.segmenter import plain as plain_segmenter
 from learnability.learners.segmenter.kernel import _comes_up
-from learnability.learners.streams import Draws
+from learnability.learners.streams import Draws, Stream, stream
 from learnability.learners.torch import Recurrent
 from learnability.learners.tracx import Tracx
+from learnability.learners.tracx import plain as plain_tracx
 from learnability.learners.tracx.kernel import _tanh
 
 LETTERS = list("abcdefghijkl")
@@ -51,7 +56,8 @@ def test_parser_has_pyagls_memory_after_every_sentence(run):
 def test_parser_is_its_plain_twin():
     model, sizes = Parser(LETTERS, 4), 1 + (3 * Draws(4).take(len(STREAM))).astype(int)
     model.learn(STREAM)
-    assert model.chunks() == plain.parser(STREAM, sizes)
+    twin = plain_parser.hear(STREAM, sizes, model.rule)
+    assert model.chunks() == {" ".join(chunk): weight for chunk, weight in twin.items()}
 
 
 def test_tracx_is_its_plain_twin():
@@ -59,7 +65,7 @@ def test_tracx_is_its_plain_twin():
     words = np.random.default_rng(0).choice([0, 2, 4], 400)
     words = np.c_[words, words + 1].ravel()
     model.learn([LETTERS[word] for word in words])
-    plain.tracx(twin.to_hidden, twin.to_output, words, Draws(2).take(len(words)))
+    plain_tracx.hear(twin.to_hidden, twin.to_output, words, Draws(2).take(len(words)), *twin.rule)
     np.testing.assert_allclose(model.to_hidden, twin.to_hidden, atol=1e-6)
     assert model.familiarity(["a", "b"]) > -0.4 > model.familiarity(["b", "a"])  # it has chunks
     assert max(abs(_tanh(x) - math.tanh(x)) for x in np.linspace(-30, 30, 2001)) < 1e-10
@@ -157,6 +163,17 @@ def test_the_segmenter_samples_the_exact_posterior():
     assert fit(2) > 0.001 > fit(4)
 
 
+@pytest.mark.parametrize("temperature", [1, 10])
+def test_the_segmenter_is_its_plain_twin(temperature):
+    model = Segmenter(LETTERS, 3, 5, 0.3, iterations=6, annealing_steps=2, temperature=temperature)
+    model.learn(STREAM[:21])
+    model.learn(STREAM[21:45])
+    powers = [0.5 / temperature] * 3 + [1 / temperature] * 3
+    random = np.random.Generator(stream(3, Stream.LEARNING))
+    twin = plain_segmenter.segment(model.words, model.is_last, 12, 5, 0.3, powers, random)
+    assert model.ends().tolist() == twin
+
+
 def test_the_segmenters_quick_draw_is_the_exact_one():
     random = np.random.default_rng(0)
     odds = np.append(np.exp(random.normal(0, 3, 20_000)), [0, 1e-320, 1e-305, 1e305, np.inf] * 50)
@@ -182,6 +199,46 @@ def test_the_segmenter_finds_the_words_and_survives_long_units():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("run", peer("ppm")["runs"])
+def test_ppm_expects_what_its_authors_program_does(run):
+    model = Ppm(LETTERS[:5], 1, **run["settings"])
+    for text, theirs in zip(peer("ppm")["stretches"], run["expected"], strict=True):
+        at_test = model.next_word([])
+        np.testing.assert_allclose(model.trace(list(text)), theirs, atol=1e-9)
+        assert list(at_test.values()) == pytest.approx(theirs[0], abs=1e-9)
+    chances = [model.next_word(list("abc"[:n]))["abc"[n]] for n in range(3)]
+    assert model.familiarity(list("abc")) == pytest.approx(math.log(math.prod(chances)))
+
+
+def test_minerva_by_hand():
+    model = Minerva(list("abc"), 1, [[1, 1, 7], [1, 0, 7], [0, 0, 7]], learning_rate=1, context=1)
+    for text in ("abb", "a"):
+        model.learn(list(text))
+    # a = + +, b = + -, c = - -. Against a b, the traces a b, b b and a _ have 4, 2 and 2 of 4.
+    assert model.familiarity(list("ab")) == 1 + 1 / 8 + 1 / 8
+    assert model.familiarity(list("cb")) == 0 + 1 / 8 - 1 / 8
+    # The probe a wakes only the trace a b, and a third of a trace is added for each word.
+    assert model.next_word(["a"]) == pytest.approx({"a": 1 / 6, "b": 4 / 6, "c": 1 / 6})
+
+
+def test_minerva_has_the_mean_intensity_of_a_binomial():
+    """With 4 features and L = 0.3, a repeat has similarity Binomial(4, 0.3) / 4."""
+    model = Minerva(["a"], 1, learning_rate=0.3, features=4)
+    model.learn(["a"] * 20_000)
+    exact = stats.binom(4, 0.3).expect(lambda stored: (stored / 4) ** 3)
+    assert model.familiarity(["a"]) / 20_000 == pytest.approx(exact, rel=0.05)
+
+
+def test_chunk_strength_by_hand():
+    whole, anchored = (ChunkStrength(list("mtvx"), 1, anchored=flag) for flag in (False, True))
+    for text in ("mtv", "mttv", "vxm"):
+        whole.learn(list(text))
+        anchored.learn(list(text))
+    assert whole.familiarity(list("mtvx")) == (2 + 2 + 1 + 1 + 0) / 5  # mt tv vx mtv tvx
+    assert anchored.familiarity(list("mtvx")) == (2 + 0 + 1 + 0) / 4  # mt- -vx mtv- -tvx
+    assert whole.familiarity(list("vm")) == whole.familiarity(["m"]) == 0  # v | m spans a pause
+
+
 def test_torch_steps_against_the_gradient_through_time(torch):
     model, words = Recurrent(list("abc"), 1, cell="rnn", hidden=4, rate=0.001), [0, 2, 1, 1, 0]
     before = [each.detach().numpy().astype(float) for each in model.parameters]
