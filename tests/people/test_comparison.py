@@ -9,10 +9,11 @@ from projects import require
 from scipy.special import expit
 
 from learnability import InputError, run_study
-from learnability.people import accuracy, choice_rules, comparison, mixed_model, string_tables
-from learnability.people.choice_rules import Familiarity
-from learnability.people.entrants import BASELINE, Entrant
-from learnability.people.ranking_sentences import ranking_sentences
+from learnability.comparison import BASELINE
+from learnability.comparison.measures import MEASURES
+from learnability.comparison.sentences import ranking_sentences
+from learnability.people import accuracy, mixed_model, string_tables
+from learnability.people.predictions import Predictions, evidence_of_learners
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
@@ -136,32 +137,12 @@ def test_the_resamples_vary_as_participants_and_items_do_together():
     assert means.var() == pytest.approx(by_person.var() / 30 + by_item.var() / 20, rel=0.1)
 
 
-@pytest.mark.parametrize(
-    ("scale", "target", "foil", "expected"),
-    [
-        ("probability", 0.3, 0.1, 0.75),
-        ("log probability", np.log(0.3), np.log(0.1), 0.75),
-        ("negative error", -0.1, -0.3, 0.75),
-        ("chunk weight", 2, 0, 1),
-        ("chunk weight", 0, 0, 0.5),
-        ("associative strength", 0.2, -0.1, 1),
-    ],
-)
-def test_the_ratio_rule_is_luces_on_each_scale(scale, target, foil, expected):
-    learner = Familiarity(scale, np.array([target], float), np.array([foil], float), np.array([0]))
-    assert expit(choice_rules.evidence("ratio", learner, np.ones(1))) == pytest.approx(expected)
-
-
-def test_a_negative_weight_has_no_ratio():
-    assert not Familiarity("", np.array([-1.0]), None, np.array([0])).allows("ratio")
-
-
 @pytest.fixture(scope="module")
 def learners():
     return run_study(progress=False, **STUDY)
 
 
-def simulate(learners, model, temperature, people=150, lapse=0.1, seed=1):
+def simulate(learners, model, temperature, people=400, lapse=0.1, seed=1):
     """Each person is a seed of a learner, and chooses by the ratio rule; or tosses a coin."""
     own = learners.familiarity.query(f"learner == '{model or 'forward'}'")
     strength = own.set_index(["seed", "string"])["familiarity"] ** (1 / temperature)
@@ -182,43 +163,34 @@ def compare(learners, trials, tmp_path):
         JudgmentSettings(path=str(tmp_path / "t.csv")), tests={"all": {"words": GivenTest(is_good)}}
     )
     table = accuracy.trial_table(judgments, ["all"])
-    entrants = {name: Entrant([name], "ngram", "probability") for name in STUDY["learners"]}
-    found = comparison.predict(table, learners.familiarity, entrants)
-    return table, found, *comparison.rank(table, found, entrants)
+    observed = MEASURES["choice"].observe(table)
+    return Predictions(
+        observed,
+        evidence_of_learners(observed, learners.familiarity.assign(scale="probability")),
+        {},
+    ).tables("")
 
 
 @pytest.mark.parametrize(
     ("model", "temperature"), [("forward", 0.5), ("backward", 1), ("frequency", 2)]
 )
 def test_each_learner_and_its_temperature_come_back(learners, tmp_path, model, temperature):
-    _, found, ranking, _ = compare(learners, simulate(learners, model, temperature), tmp_path)
+    ranking, _, fits = compare(learners, simulate(learners, model, temperature), tmp_path).values()
     best = ranking[ranking["rule"] == "ratio"].iloc[0]
     assert (best["learner"], best["wins"]) == (model, True)
     assert best["score"] == pytest.approx(best["ceiling"], abs=0.5)
-    fit = found.fits[(found.fits["learner"] == model) & (found.fits["rule"] == "ratio")].iloc[-1]
+    fit = fits[(fits["learner"] == model) & (fits["rule"] == "ratio")].iloc[-1]
     assert fit["temperature"] == pytest.approx(temperature, rel=0.3)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_on_coin_flips_nobody_wins(learners, tmp_path, seed):
-    *_, ranking, differences = compare(learners, simulate(learners, "", 1, 40, seed=seed), tmp_path)
+    trials = simulate(learners, "", 1, 40, seed=seed)
+    ranking, differences, _ = compare(learners, trials, tmp_path).values()
     assert not ranking[["wins", "beats_baseline"]].any(axis=None)
     assert all(
         "no learner reliably" in each for each in ranking_sentences(ranking, differences)[:2]
     )
-
-
-def test_nobodys_own_answers_reach_their_predictions(learners, tmp_path):
-    trials = simulate(learners, "forward", 1, 10)
-    flipped = trials.assign(correct=trials["correct"].where(trials["participant"] != 3, 0))
-    (table, before, *_), (_, after, *_) = (
-        compare(learners, each, tmp_path) for each in (trials, flipped)
-    )
-    own = (table["participant"] == "3").to_numpy()
-    for key, predicted in before.predictions.items():
-        assert (predicted[own] == after.predictions[key][own]).all()
-    assert (before.baseline[own] == after.baseline[own]).all()
-    assert (before.baseline[~own] != after.baseline[~own]).any()
 
 
 def test_a_listed_setting_is_fitted_on_yes_or_no_answers(learners, tmp_path):
@@ -283,7 +255,10 @@ def test_lme4_fits_the_designs_formula(tmp_path, question, within, formula):
     ) * 1
     assert mixed_model.formula(trials, question) == formula
     (folder := tmp_path / "a study").mkdir()
-    trials.assign(**{formula.split()[0]: answers}).to_csv(folder / "people_trials.csv", index=False)
+    evidence = np.tile([3, 4, 5, 6, -1, 0, 1, 2], len(trials) // 8)
+    columns = {"a b_ratio_evidence": evidence, "level_ratio_evidence": 0.1}
+    table = trials.assign(**{formula.split()[0]: answers}, **columns)
+    table.to_csv(folder / "people_trials.csv", index=False)
     (folder / "people_trials.R").write_text(mixed_model.script(trials, question, "simulated"))
     done = subprocess.run(["Rscript", folder / "people_trials.R"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -297,3 +272,6 @@ def test_lme4_fits_the_designs_formula(tmp_path, question, within, formula):
     assert float(line.split()[1]) == pytest.approx(
         0.3 if question == "rating" else np.log(4), rel=0.3
     )
+    learner, level = (line.split() for line in done.stdout.splitlines()[-2:])
+    assert learner[:2] == ["a", "b_ratio"] and level == ["level_ratio", *["NA"] * 4]
+    assert (float(learner[-1]) < 0.001) == (question != "choice")

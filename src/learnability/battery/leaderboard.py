@@ -8,8 +8,7 @@ import pandas as pd
 
 from learnability.battery import graded, preferences
 from learnability.battery.experiments import Experiment
-from learnability.people.choice_rules import RULES
-from learnability.people.comparison import flag_disagreements
+from learnability.people.choice_rules import RULES, flag_disagreements
 from learnability.people.entrants import BASELINE
 from learnability.stats.intervals import mean_interval
 

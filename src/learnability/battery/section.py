@@ -7,9 +7,9 @@ import pandas as pd
 from learnability.battery.graded import LEAST_CORRELATION, LEAST_FOR_CORRELATION
 from learnability.battery.preferences import LEAST_EFFECT
 from learnability.battery.steps import in_battery
+from learnability.comparison.sentences import ranking_sentences
 from learnability.notes import counted
 from learnability.people.entrants import BASELINE
-from learnability.people.ranking_sentences import ranking_sentences
 from learnability.report.apa import listed
 from learnability.report.blocks import (
     Block,

@@ -7,3 +7,5 @@ BASELINE = "(the mean alone)"
 """The name, in every table, of the prediction that knows only other people's mean answer."""
 RULES = {"ratio": "the ratio rule", "standardised": "the standardised difference"}
 """The two ways from familiarity to evidence, each with its name in a sentence."""
+RULE_NAMES = RULES | {"surprisal": "surprisal"}
+"""Those, and the one rule of reaction times."""

@@ -15,14 +15,19 @@ FIGURES = {
         "Models against participants",
         "How often each group's answers match each model's verdicts.",
     ),
+    "people_best": (
+        "The best learner's predictions, beside the answers",
+        "A prediction comes from a fit to other participants. If it were right, the points would "
+        "scatter about the line.",
+    ),
     "people_learners": (
         "Participants and learners by condition",
         "Each learner's line is its prediction of participants that its rule was not fitted to.",
     ),
     "people_ranking": (
         "Which learner predicts the answers best?",
-        "The root mean square error of each learner's held-out predictions, in percentage points. "
-        "Less is better. To compare two learners, go by the table of differences.",
+        "The loss of each learner's held-out predictions. Less is better. To compare two "
+        "learners, go by the table of differences, and not by whether their intervals overlap.",
     ),
     "people_conditions": (
         "Networks and participants by condition",
@@ -50,22 +55,27 @@ TABLES = {
         "Trials are pooled. The 95% intervals resample both participants and items.",
     ),
     "people_ranking": (
-        "The learners' errors",
-        "The score is the root mean square error on held-out participants, in percentage points. "
-        "The ceiling is the error that knowing each item's true mean would leave.",
+        "The learners' ranking",
+        "Learners are ranked by the likelihood of held-out answers. The score is the root mean "
+        "square error, in percent. The Methods define bits, the baseline and the ceiling.",
     ),
     "people_differences": (
         "Each two learners",
-        "The error of a minus that of b, with a 95% interval that is not corrected for the number "
-        "of pairs. The rules disagree where they put the two in opposite orders.",
+        "The error and the bits of a minus those of b, with 95% intervals that are not corrected "
+        "for the number of pairs. The rules disagree where they put the two in opposite orders.",
     ),
     "people_fits": (
-        "The fitted choice rules",
-        "A fit to everyone describes the data, and is not used for any prediction.",
+        "The fitted links",
+        "The temperature is 1 / slope. A fit to everyone describes the data, and is not used for "
+        "any prediction.",
     ),
     "people_predictions": (
         "Predicted accuracy",
         "Each learner's held-out prediction, beside the participants' accuracy.",
+    ),
+    "people_best": (
+        "The best learner, item by item",
+        "The mean answer and its mean held-out prediction, in percent.",
     ),
     "people_answers": (
         "The answers that were analysed",

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 RULES = ("ratio", "standardised")
@@ -117,6 +118,16 @@ def fit(chances: np.ndarray, observed: np.ndarray, weights: np.ndarray) -> Fit:
     plainest = np.searchsorted(TEMPERATURES, 0.999) * len(chances) // len(TEMPERATURES)
     best = int(tied[np.abs(tied - plainest).argmin()])
     return Fit(best, float(1 - kept[best]), float(errors[best]))
+
+
+def flag_disagreements(pairs: pd.DataFrame) -> pd.DataFrame:
+    """`a` is the better under each row's rule. The rules disagree if the other has `b` better."""
+    ahead = set(zip(*(pairs[pairs["difference"] < 0][side] for side in "ab"), strict=True))
+    return pairs.assign(
+        rules_disagree=[
+            (a, b) in ahead and (b, a) in ahead for a, b in zip(pairs["a"], pairs["b"], strict=True)
+        ]
+    )
 
 
 def _moments(values: np.ndarray, weights: np.ndarray) -> tuple[float, float]:

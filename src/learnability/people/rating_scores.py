@@ -4,16 +4,20 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
+from learnability.comparison import BASELINE, observations
+from learnability.comparison.measures import MEASURES
+from learnability.comparison.ranking import Comparison, compare
 from learnability.learners.streams import Stream, stream
 from learnability.notes import join_notes
-from learnability.people.entrants import BASELINE
 from learnability.people.ratings import Ratings
 from learnability.stats.resampling import RESAMPLES, central
 from learnability.verbs.counts import Counts
 
 SHARE = "(smoothed share)"
+_RULE = "standardised"
+_ERRORS = ["score", "low", "high", "ceiling", "beats_baseline"]
 NO_NEGATIVE_EVIDENCE = (
-    "Not applicable: the counts have no ungrammatical sentences, so logistic regression has no "
+    "the counts have no ungrammatical sentences, so logistic regression has no "
     "negative evidence to learn from."
 )
 
@@ -29,16 +33,37 @@ def by_verb(ratings: Ratings, counts: Counts, verdicts: pd.DataFrame) -> pd.Data
     )
     people = pd.DataFrame(map(vars, ratings.verbs)).rename(columns={"mean": "rating"})
     table = models.merge(people.astype({"standard_error": float}))
+    return table.assign(heard=table["verb"].map(heard))
+
+
+def compared(table: pd.DataFrame) -> Comparison:
+    """Each verb's mean rating is predicted by a line through the others."""
+    people = table[table["model"] == SHARE].set_index("verb")
+    means = observations.of_means(
+        MEASURES["rating"], people["rating"] / 100, people["standard_error"] / 100, people.index
+    )
+    evidence = {
+        (str(name), _RULE): own.set_index("verb")["estimate"][people.index]
+        .to_numpy()[None]
+        .round(12)
+        for name, own in table.groupby("model", sort=False)
+    }
+    return compare(means, evidence)
+
+
+def with_predictions(table: pd.DataFrame, found: Comparison) -> pd.DataFrame:
+    verbs = pd.Index(table["verb"][table["model"] == SHARE])
     predicted = [
-        _left_one_out(own["estimate"], own["rating"])
-        for _, own in table.groupby("model", sort=False)
+        100 * found.learners[str(name), _RULE].predicted[verbs.get_indexer(own["verb"])]
+        for name, own in table.groupby("model", sort=False)
     ]
-    return table.assign(heard=table["verb"].map(heard), predicted=np.concatenate(predicted))
+    return table.assign(predicted=np.concatenate(predicted))
 
 
-def scores(table: pd.DataFrame, caveats: dict[str, str]) -> pd.DataFrame:
-    """`caveats` has each model's note. Every model gets the same resamples of the verbs."""
+def scores(table: pd.DataFrame, found: Comparison, caveats: dict[str, str]) -> pd.DataFrame:
+    """`caveats` has each model's note. Every model's correlation has the same resamples."""
     models = {str(name): own for name, own in table.groupby("model", sort=False)}
+    errors = found.ranking.set_index("learner")[_ERRORS].to_dict("index")
     people = models[SHARE]["rating"].to_numpy()
     random = np.random.Generator(stream(1, Stream.RESAMPLING))
     size = len(people)
@@ -46,20 +71,6 @@ def scores(table: pd.DataFrame, caveats: dict[str, str]) -> pd.DataFrame:
     shuffled = random.permuted(np.tile(people, (RESAMPLES, 1)), axis=1)
     shares = models[SHARE]["estimate"].to_numpy()
     share_rho, share_rhos = spearman(shares, people), spearman(shares[drawn], people[drawn])
-    base = ((people.sum() - people) / (size - 1) - people) ** 2
-    ceiling = np.sqrt((models[SHARE]["standard_error"].to_numpy() ** 2).mean())
-
-    def error(squares: np.ndarray) -> dict[str, object]:
-        resampled = np.sqrt(squares[drawn].mean(axis=1))
-        low, high = central(resampled)
-        beats = central(resampled - np.sqrt(base[drawn].mean(axis=1)))[1] < -1e-9
-        return {
-            "score": np.sqrt(squares.mean()),
-            "low": low,
-            "high": high,
-            "ceiling": ceiling,
-            "beats_baseline": beats,
-        }
 
     rows = []
     for name, own in models.items():
@@ -74,11 +85,11 @@ def scores(table: pd.DataFrame, caveats: dict[str, str]) -> pd.DataFrame:
             row |= dict(zip(("lead_low", "lead_high"), central(rhos - share_rhos), strict=True))
         alike = "The correlation is undefined: the model, or people, treat all verbs alike."
         note = join_notes(alike if np.isnan(rho) else "", caveats.get(name, ""))
-        rows.append(row | error((own["predicted"].to_numpy() - people) ** 2) | {"note": note})
-    rows.append({"model": BASELINE, "verbs": size, **error(base), "note": ""})
+        rows.append(row | errors[name] | {"note": note})
+    rows.append({"model": BASELINE, "verbs": size, **errors[BASELINE], "note": ""})
     if "logistic" not in models:
         row = {"model": "logistic", "verbs": size, "beats_baseline": False}
-        rows.append(row | {"note": NO_NEGATIVE_EVIDENCE})
+        rows.append(row | {"note": f"Not applicable: {NO_NEGATIVE_EVIDENCE}"})
     return pd.DataFrame(rows)
 
 
@@ -89,13 +100,3 @@ def spearman(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     )
     with np.errstate(invalid="ignore"):
         return (a * b).sum(axis=-1) / np.sqrt((a**2).sum(axis=-1) * (b**2).sum(axis=-1))
-
-
-def _left_one_out(estimates: pd.Series, ratings: pd.Series) -> np.ndarray:
-    """Each verb's rating, from a line through the others. A line that would fall is kept level."""
-    x, y, predicted = estimates.to_numpy().round(12), ratings.to_numpy(), []
-    for verb in range(len(x)):
-        others_x, others_y = np.delete(x, verb), np.delete(y, verb)
-        slope = np.cov(others_x, others_y)[0, 1] / others_x.var(ddof=1) if np.ptp(others_x) else 0
-        predicted.append(others_y.mean() + max(slope, 0) * (x[verb] - others_x.mean()))
-    return np.clip(predicted, 0, 100)

@@ -19,8 +19,8 @@ def headline(ratings: Ratings, results: Results) -> list[Block]:
         f"with the rating of {ratings.structure} is:"
     )
     limits = "A correlation over verbs does not test learning from the absence of a sentence."
-    if (scores["note"] == NO_NEGATIVE_EVIDENCE).any():
-        limits += NO_NEGATIVE_EVIDENCE.replace("Not applicable: the", " The")
+    if scores["score"][scores["model"] == "logistic"].isna().any():
+        limits += f" {NO_NEGATIVE_EVIDENCE.capitalize()}"
     lines = [_line(row) for _, row in scores.dropna(subset="correlation").iterrows()]
     return [paragraph(start), bullets(lines or ["undefined"]), paragraph(limits)]
 
@@ -29,7 +29,7 @@ def findings(ratings: Ratings, results: Results) -> list[Block]:
     caption = (
         "The lead is the model's correlation minus the baseline's. The score is the root "
         "mean square error, when each verb is predicted by a line fitted to the others. The "
-        "ceiling is the error in the mean ratings themselves. Intervals resample the verbs."
+        "ceiling is the error in the mean ratings themselves. Intervals are over verbs."
     )
     return [
         heading(f"Ratings ({ratings.source} data)"),

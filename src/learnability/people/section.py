@@ -1,34 +1,71 @@
 """What a study's section says about participants."""
 
-from typing import Any
+import pandas as pd
 
-from learnability.notes import counted
+from learnability.comparison.measures import MEASURES
+from learnability.comparison.sentences import ranking_sentences
+from learnability.people import methods as wording
+from learnability.people.accuracy import POOLED
 from learnability.people.captions import FIGURES, TABLES
-from learnability.people.ranking_sentences import ranking_sentences
 from learnability.people.reading.judgments import NO_FILES
 from learnability.people.records import Judgments
-from learnability.report.blocks import Block, Results, heading, paragraph
+from learnability.people.settings import JudgmentSettings
+from learnability.report.apa import listed
+from learnability.report.blocks import Block, Results, bullets, heading, paragraph
+
+MOST_RESULTS = 4
 
 
-def headline(judgments: Judgments | None, results: Results) -> list[Block]:
+def opening(judgments: Judgments | None, results: Results) -> list[Block]:
+    """People's result, the best learner and how sure that is. Empty if no learner is ranked."""
     if not (judgments and results.has("people_ranking.csv")):
         return []
-    sentences = ranking_sentences(
-        results.read("people_ranking"), results.read("people_differences")
-    )
-    people = len({trial.participant for trial in judgments.trials})
-    start = (
-        f"The learners were set against {counted(people, 'participant')} ({judgments.source} data)."
-    )
-    return [paragraph(" ".join([start, *sentences]))] if sentences else []
+    measure, ranking = MEASURES[judgments.question], results.read("people_ranking")
+    result = f"{wording.participants(judgments)} {measure.task}."
+    result += f" {_accuracy(results.read('people_accuracy'))}"
+    if ranking["score"].isna().all():
+        verdicts = ["Learners cannot be ranked on one participant."]
+    else:
+        verdicts = ranking_sentences(ranking, results.read("people_differences"), measure.baseline)
+    return [
+        results.figure("people_best", *FIGURES["people_best"]),
+        paragraph(result),
+        paragraph(" ".join(verdicts)),
+    ]
 
 
-def cautions(study: Any) -> list[str]:
-    if not study.judgments:
-        return [NO_FILES] if study.settings.judgments else []
-    notes = dict.fromkeys(each.note for each in study.judgments.participants if each.note)
-    design = getattr(study, "design", None)
-    return [*study.judgments.warnings, *notes, design.note if design else ""]
+def _accuracy(table: pd.DataFrame) -> str:
+    """In each test set, over all its conditions."""
+    parts = []
+    for test, rows in table.dropna(subset="mean").groupby("test", sort=False):
+        row = rows.iloc[-1]
+        if len(rows) < (table["test"] == test).sum() and row["condition"] != POOLED:
+            continue
+        interval = f" (95% interval {row['low']:.1f} to {row['high']:.1f})"
+        where = " over all conditions" if row["condition"] == POOLED else ""
+        parts.append(
+            f"{row['mean']:.1f}%{interval if pd.notna(row['low']) else ''} on '{test}'{where}"
+        )
+    if not parts:
+        return "Their accuracy is undefined, as it needs grammatical and ungrammatical strings."
+    more = " The other test sets are in the tables." if len(parts) > MOST_RESULTS else ""
+    return f"Their accuracy was {listed(parts[:MOST_RESULTS])}, where chance is 50%.{more}"
+
+
+def methods(judgments: Judgments | None, results: Results) -> list[Block]:
+    if not (judgments and results.has("people_ranking.csv")):
+        return []
+    text = wording.of_test(judgments, results.read("people_ranking"), results.read("people_fits"))
+    return [bullets([text], "quote")]
+
+
+def cautions(
+    settings: JudgmentSettings | None, judgments: Judgments | None, of_experiment: str
+) -> list[str]:
+    if not judgments:
+        return [NO_FILES] if settings else []
+    notes = dict.fromkeys(each.note for each in judgments.participants if each.note)
+    return [*judgments.warnings, *notes, of_experiment]
 
 
 def findings(judgments: Judgments | None, results: Results) -> list[Block]:
@@ -44,7 +81,7 @@ def findings(judgments: Judgments | None, results: Results) -> list[Block]:
         ]
     if results.has("people_trials.R"):
         files = f"{results.folder}/people_trials.csv has each trial with each learner's prediction"
-        blocks.append(paragraph(f"{files}, and people_trials.R fits a mixed-effects model to it."))
+        blocks.append(paragraph(f"{files}, and people_trials.R tests those in lme4."))
     if results.has("figures/power.png"):
         blocks += [heading("Planning an experiment"), results.figure("power", *FIGURES["power"])]
     return blocks

@@ -32,14 +32,15 @@ def score_people(files: Files, judgments: Judgments, conditions: list[Condition]
     from learnability.people import accuracy, string_tables, tables
 
     names = [condition.name for condition in conditions]
-    means = accuracy.against_chance(accuracy.trial_table(judgments, names), judgments.question)
+    trials = accuracy.trial_table(judgments, names)
+    means = accuracy.against_chance(trials, judgments.question, pooled=True)
     tables.write(files, judgments, accuracy=means, **string_tables.scored(judgments, names))
 
 
 @step(
     inputs=["familiarity.csv"],
     outputs=[
-        *people_tables("trials", "ranking", "differences", "fits", "predictions"),
+        *people_tables("trials", "ranking", "differences", "fits", "predictions", "best"),
         "people_trials.R",
     ],
     when=_judged_strings,
@@ -52,37 +53,67 @@ def predict_people(
     note: str,
 ) -> None:
     """Predict each answer from each learner, rank the learners, and write the script for lme4."""
-    from learnability.people import accuracy, comparison_tables, mixed_model, tables
+    import numpy as np
+
+    from learnability.comparison.measures import JUDGMENTS
+    from learnability.people import accuracy, mixed_model, string_tables, tables
+    from learnability.people.predictions import Predictions, evidence_of_learners
 
     trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
-    familiarity = files.table("familiarity.csv")
-    found = comparison_tables.compared(trials, judgments, familiarity, entrants, note)
-    tables.write(files, judgments, **found)
+    observations = JUDGMENTS[judgments.question].observe(trials)
+    answers = files.table("familiarity.csv")
+    if "scale" not in answers:
+        scales = {own: entrant.scale for entrant in entrants.values() for own in entrant.learners}
+        answers["scale"] = answers["learner"].map(scales)
+    each = evidence_of_learners(observations, answers)
+    evidence = {
+        (name, rule): np.concatenate([each[own, rule] for own in entrant.learners])
+        for name, entrant in entrants.items()
+        for rule in observations.measure.rules
+        if all((own, rule) in each for own in entrant.learners)
+    }
+    found = Predictions(observations, evidence, {n: e.learners for n, e in entrants.items()})
+
+    predicted = {key: fit.predicted for key, fit in found.comparison.learners.items()}
+    learner, rule = found.best
+    best = string_tables.beside_prediction(trials, predicted[learner, rule])
+    tables.write(
+        files,
+        judgments,
+        **found.tables(note),
+        predictions=accuracy.as_predicted(trials, predicted).assign(note=note),
+        best=best.assign(learner=learner, rule=rule, note=note),
+        trials=string_tables.as_given(trials, judgments).assign(
+            fold=observations.fold + 1, source=judgments.source, **found.columns()
+        ),
+    )
     with files.create("people_trials.R") as file:
         file.write(mixed_model.script(trials, judgments.question, judgments.source).encode())
 
 
 @step(
-    inputs=people_tables("accuracy", "predictions", "ranking"),
-    outputs=people_figures("people_learners", "people_ranking"),
+    inputs=people_tables("accuracy", "predictions", "ranking", "best"),
+    outputs=people_figures("people_best", "people_learners", "people_ranking"),
     when=_judged_strings,
 )
 def draw_predictions(files: Files, factor: str, note: str) -> None:
     """Draw people beside the learners' predictions, and the learners' ranking."""
-    from learnability.people import comparison_figures, figures
+    from learnability.people import accuracy, comparison_figures, figures
     from learnability.report.style import save
 
-    people, predictions, ranking = map(
-        files.table, people_tables("accuracy", "predictions", "ranking")
+    people, predictions, ranking, best = map(
+        files.table, people_tables("accuracy", "predictions", "ranking", "best")
     )
-    label = figures.SOURCES[people["source"][0]], "Learners are simulated.", note
-    figure = comparison_figures.curves(people, predictions, factor, figures.participants(people))
+    people, who = people[people["condition"] != accuracy.POOLED], figures.participants(people)
+    label = figures.SOURCES[best["source"][0]], "Learners are simulated.", note
+    figure = comparison_figures.curves(people, predictions, factor, who)
     most = comparison_figures.MOST_TESTS
     cut = f"The first {most} test sets." if people["test"].nunique() > most else ""
     bars = "Any bars are 95% intervals, over participants and items."
     save(files, "people_learners", figure, *label, bars, cut)
     ceiling = "Any dotted line is the noise ceiling."
     save(files, "people_ranking", comparison_figures.ranking(ranking), *label, bars, ceiling)
+    save(files, "people_best", comparison_figures.best(best, ranking, who), *label, bars, ceiling)
 
 
 @step(

@@ -52,6 +52,31 @@ def scored(judgments: Judgments, names: list[str]) -> dict[str, pd.DataFrame]:
     }
 
 
+def as_given(trials: pd.DataFrame, judgments: Judgments) -> pd.DataFrame:
+    """The trials, with the columns that the kind of question calls for."""
+    table = trials.drop(columns=["tests", "listener"], errors="ignore").assign(
+        seed=trials["seed"].replace(0, np.nan).astype("Int64")
+    )
+    if judgments.question == "choice":
+        table = table.rename(columns={"string": "target"})
+        return table.assign(correct=table.pop("response").astype(int))
+    table, share = table.drop(columns="foil"), table["response"]
+    if judgments.scale:
+        least, most = judgments.scale
+        return table.assign(rating=(least + share * (most - least)).round(9))
+    right = (share == 1) == table["grammatical"]
+    return table.assign(response=share.astype(int), correct=right.astype(int))
+
+
+def beside_prediction(trials: pd.DataFrame, predicted: np.ndarray) -> pd.DataFrame:
+    """People's mean answer to each item in each condition, and the mean prediction, in percent."""
+    answers = trials.assign(people=100 * trials["response"], predicted=100 * predicted)
+    items = answers.groupby(["test", "condition", "item"], sort=False)
+    return items.agg(
+        trials=("people", "size"), people=("people", "mean"), predicted=("predicted", "mean")
+    ).reset_index()
+
+
 def beside_networks(
     judgments: Judgments, items: pd.DataFrame, names: list[str], note: str
 ) -> dict[str, pd.DataFrame]:

@@ -123,10 +123,11 @@ def score_ratings(files: Files, ratings: Ratings, counts: Counts) -> None:
     table = rating_scores.by_verb(ratings, counts, verdicts)
     caveats = dict(zip(verdicts["model"], verdicts["note"], strict=True))
     caveats["hbm"] = files.table("posterior.csv")["note"][0]  # epsilon has no part in this
-    files.write_table("rating_verbs.csv", table.assign(source=ratings.source))
-    files.write_table(
-        "rating_scores.csv", rating_scores.scores(table, caveats).assign(source=ratings.source)
-    )
+    found = rating_scores.compared(table)
+    verbs = rating_scores.with_predictions(table, found)
+    scores = rating_scores.scores(table, found, caveats)
+    files.write_table("rating_verbs.csv", verbs.assign(source=ratings.source))
+    files.write_table("rating_scores.csv", scores.assign(source=ratings.source))
 
 
 @step(

@@ -85,17 +85,21 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
     parts: Any = {Sequences: sequences, Verbs: verbs, VerbConditions: conditions}[type(study)]
     copies, ratings = getattr(study, "replicas", []), getattr(study, "ratings", None)
     figure = rated.figure(results) if ratings else parts.main_figure(study, results)
-    across = replicas.headline(results)
+    across, of_people = replicas.headline(results), people.opening(study.judgments, results)
+    design = getattr(study, "design", None)
     opening = [
         Block("question", settings.question or parts.question(study)),
         *warnings(study.note and f"{study.note} These are not the study's results."),
         paragraph(parts.language(study)),
+        *of_people,
         figure,
         *(rated.headline(ratings, results) if ratings else parts.headline(study, results)),
-        *people.headline(study.judgments, results),
         *([paragraph(claims.tally(judged))] if len(judged) else []),
         *([paragraph(across)] if across else []),
-        *warnings(*parts.cautions(study, results), *people.cautions(study)),
+        *warnings(*parts.cautions(study, results)),
+        *warnings(
+            *people.cautions(settings.judgments, study.judgments, design.note if design else "")
+        ),
         *warnings(replicas.warning(results, getattr(settings, "factor", ""))),
     ]
     detail = [
@@ -107,12 +111,14 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
         *claims.findings(study.readings, results, getattr(study, "conditions", [])),
         heading("Methods"),
         *parts.methods(study, results),
+        *people.methods(study.judgments, results),
         *([heading("Assumptions"), bullets(settings.assumptions)] if settings.assumptions else []),
         heading("Diagnostics"),
         *parts.diagnostics(study, results),
         *([results.table("columns", "Which column played which role")] if study.columns else []),
     ]
-    folds = folded([block for block in detail if block.source != figure.source])
+    shown = {block.source for block in opening if block.kind == "figure"}
+    folds = folded([block for block in detail if block.source not in shown])
     folds[0] = replace(folds[0], open=alone)
     return Section(settings.title or study.name, [*opening, *folds])
 

@@ -10,7 +10,8 @@ _STATISTICS = {
     **dict.fromkeys(("r_hat", "wilks_lambda", "epsilon", "partial_eta_squared"), 3),
     "ess_bulk": 0,
     "mcse": 4,
-    "temperature": 3,
+    **dict.fromkeys(("temperature", "intercept", "slope"), 3),
+    **dict.fromkeys(("bits", "bits_low", "bits_high", "bits_ceiling"), 3),
     **dict.fromkeys(("correlation", "correlation_low", "correlation_high", "lapse"), 2),
     **dict.fromkeys(("lead", "lead_low", "lead_high", "d_chance", "d_untrained"), 2),
 }

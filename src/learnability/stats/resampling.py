@@ -7,6 +7,8 @@ from scipy import sparse
 from learnability.learners.streams import Stream, stream
 
 RESAMPLES = 2000
+_AT_ONCE = 10_000_000
+"""Resamples times participants or items. It bounds the memory."""
 
 
 def resampled_means(values: np.ndarray, participants: pd.Series, items: pd.Series) -> np.ndarray:
@@ -17,18 +19,25 @@ def resampled_means(values: np.ndarray, participants: pd.Series, items: pd.Serie
     """
     random = np.random.Generator(stream(1, Stream.RESAMPLING))
     people, things = (pd.factorize(each, sort=True)[0] for each in (participants, items))
-    drawn_people, drawn_things = (
-        random.multinomial(size, np.full(size, 1 / size), RESAMPLES)
-        for size in (people.max() + 1, things.max() + 1)
-    )
+    tables = [
+        sparse.csr_array((column, (things, people)))
+        for own in values.T
+        for column in (np.nan_to_num(own), 1.0 * ~np.isnan(own))
+    ]
+    size = max(1, _AT_ONCE // max(tables[0].shape))
+    pieces = [min(size, RESAMPLES - start) for start in range(0, RESAMPLES, size)]
 
-    def totals(column: np.ndarray) -> np.ndarray:
-        table = sparse.csr_array((column, (people, things)))
-        return ((drawn_people @ table) * drawn_things).sum(axis=1)
+    def drawn(units: np.ndarray, resamples: int) -> np.ndarray:
+        count = units.max() + 1
+        return random.multinomial(count, np.full(count, 1 / count), resamples).T
 
+    totals = []
+    for resamples in pieces:
+        drawn_people, drawn_things = drawn(people, resamples), drawn(things, resamples)
+        totals.append([((table @ drawn_people) * drawn_things).sum(axis=0) for table in tables])
+    sums = np.concatenate(totals, axis=1)
     with np.errstate(invalid="ignore"):
-        means = [totals(np.nan_to_num(c)) / totals(1.0 * ~np.isnan(c)) for c in values.T]
-    return np.array(means).T
+        return (sums[::2] / sums[1::2]).T
 
 
 def central(resamples: np.ndarray) -> tuple[float, float]:

@@ -1,0 +1,69 @@
+"""The paragraph of methods about participants. It defines each term that the headline uses."""
+
+import pandas as pd
+
+from learnability.comparison.measures import JUDGMENTS, MEASURES
+from learnability.notes import counted
+from learnability.people.records import Judgments
+from learnability.stats.resampling import RESAMPLES
+
+_RULES = (
+    "A learner's evidence was its mean over its runs, under each of two rules. The ratio rule "
+    "takes the logarithm of a string's strength, and the standardised difference takes its "
+    "familiarity in standard scores; in a choice, the foil's value is subtracted from the target's."
+)
+_BASELINE = (
+    "The baseline predicts the other folds' mean answer. The noise ceiling is the loss to expect "
+    "from knowing each item's true mean in each condition, so no model can expect to do better."
+)
+_ERROR = "The error is the root mean square of a prediction's miss, in percent."
+
+
+def participants(judgments: Judgments) -> str:
+    """Such as "40 participants (simulated data)"."""
+    included = {each.participant for each in judgments.participants if not each.left_out}
+    return f"{counted(len(included), 'participant')} ({judgments.source} data)"
+
+
+def of_test(judgments: Judgments, ranking: pd.DataFrame, fits: pd.DataFrame) -> str:
+    measure = JUDGMENTS[judgments.question]
+    sentences = [
+        _analysed(judgments, len(judgments.trials)),
+        measure.accuracy,
+        f"Its 95% interval comes from {RESAMPLES:,} resamples of both participants and items "
+        "(Owen, 2007).",
+    ]
+    if ranking["score"].notna().any():
+        sentences += [_RULES, measure.method, _ERROR, _folds(fits, "Participants"), _BASELINE]
+        sentences.append(_reliability("each participant and each item"))
+    return " ".join(sentences)
+
+
+def _analysed(judgments: Judgments, answers: int) -> str:
+    everyone = judgments.participants
+    included = {each.participant for each in everyone if not each.left_out}
+    others = len({each.participant for each in everyone} - included)
+    left_out = f" We left out {others:,} more, for the reasons in the table of participants."
+    return (
+        f"We analysed {counted(answers, 'answer')} from {participants(judgments)}, who "
+        f"{MEASURES[judgments.question].task}.{left_out if others else ''}"
+    )
+
+
+def _folds(fits: pd.DataFrame, units: str) -> str:
+    folds = fits["without_fold"].nunique() - 1  # the last fit is to everyone
+    return (
+        f"{units} were dealt at random into {folds} folds, evenly within each condition. Each fold "
+        "was predicted by a link, and any fitted settings, that were fitted by maximum likelihood "
+        "to the other folds alone. A link's slope could not be negative. The learner that predicts "
+        "best is the one with the least loss on these held-out answers."
+    )
+
+
+def _reliability(units: str) -> str:
+    return (
+        "A learner reliably beats the baseline if its loss is lower, and the answers rise with its "
+        "evidence (one-sided p < .05, corrected for all the learners, rules and settings that were "
+        "tried). The data tell two learners apart if the 95% interval of their difference in loss "
+        f"leaves out 0. Both use a jackknife, which leaves out {units} in turn."
+    )

@@ -1,0 +1,117 @@
+"""The tables that set every learner against people's answers, trial by trial."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from learnability.comparison.measures.judgment import Judgment
+from learnability.comparison.observations import Observations
+from learnability.comparison.ranking import Comparison, Key, compare
+from learnability.comparison.rules import NO_RATIO
+from learnability.notes import noted
+
+EVERYONE = "(fitted to everyone)"
+
+
+@dataclass(frozen=True)
+class Predictions:
+    observations: Observations
+    evidence: Mapping[Key, np.ndarray]
+    """For each learner and rule, a row for each candidate."""
+    candidates: Mapping[str, Sequence[str]]
+    """What each candidate of a fitted learner is called."""
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.observations, self.evidence)
+
+    @property
+    def best(self) -> Key:
+        """The learner and rule with the least held-out loss."""
+        measure, response = self.observations.measure, self.observations.response
+        fits = self.comparison.learners
+        return min(
+            fits, key=lambda key: measure.loss(fits[key].predicted, response).mean().round(9)
+        )
+
+    def tables(self, note: str) -> dict[str, pd.DataFrame]:
+        return {
+            "ranking": noted(self._ranking(), after=note),
+            "differences": self.comparison.differences.assign(note=note),
+            "fits": self._fits().assign(note=note),
+        }
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """For people_trials.csv: the held-out predictions, and the evidence that they came from."""
+        observations, fits = self.observations, self.comparison.learners
+        columns = {"baseline": self.comparison.baseline.predicted}
+        columns |= {f"{name}_{rule}": fit.predicted for (name, rule), fit in fits.items()}
+        for (name, rule), fit in fits.items():
+            own = self.evidence[name, rule][fit.chosen[observations.fold], observations.kind]
+            columns[f"{name}_{rule}_evidence"] = own
+        return columns
+
+    def _ranking(self) -> pd.DataFrame:
+        """With a row that says why, for each learner that a rule does not apply to."""
+        rules = self.observations.measure.rules
+        ranking = self.comparison.ranking
+        rows = ranking.assign(
+            note=np.where(ranking["score"].isna(), "It needs two participants.", "")
+        ).to_dict("records")
+        rows += [
+            {
+                "rule": rule,
+                "learner": name,
+                "beats_baseline": False,
+                "wins": False,
+                "note": NO_RATIO,
+            }
+            for rule in rules
+            for name in dict.fromkeys(name for name, _ in self.evidence)
+            if (name, rule) not in self.evidence
+        ]
+        rows.sort(key=lambda row: rules.index(row["rule"]))
+        columns = list(ranking.columns)
+        columns.insert(columns.index("wins") + 1, "note")
+        return pd.DataFrame(rows, columns=columns).astype({"rank": "Int64"})
+
+    def _fits(self) -> pd.DataFrame:
+        """The temperature is 1 / slope, and the criterion the evidence that gives even odds."""
+        measure, folds = self.observations.measure, self.observations.folds
+        has_criterion = isinstance(measure, Judgment) and measure.has_criterion
+        middle = 0 if measure.in_bits else 0.5
+        tables = []
+        for (name, rule), fit in self.comparison.learners.items():
+            link = fit.chosen_links
+            temperature = 1 / np.where(link.slope > 0, link.slope, np.nan)
+            table = pd.DataFrame(
+                {
+                    "learner": name,
+                    "rule": rule,
+                    "without_fold": [*map(str, range(1, folds + 1)), EVERYONE],
+                    "best_fit": np.array(self.candidates.get(name, [name]))[fit.chosen],
+                    "temperature": temperature,
+                    "lapse": link.lapse,
+                    "criterion": (middle - link.intercept) * temperature
+                    if has_criterion
+                    else np.nan,
+                    "intercept": link.intercept,
+                    "slope": link.slope,
+                }
+            )
+            tables.append(table if folds > 1 else table.tail(1))
+        return pd.concat(tables)
+
+
+def evidence_of_learners(
+    observations: Observations, answers: pd.DataFrame
+) -> dict[Key, np.ndarray]:
+    """Each learner's evidence under each rule, as its one candidate."""
+    return {
+        (str(name), rule): values[None]
+        for name, own in answers.groupby("learner", sort=False)
+        for rule, values in observations.measure.evidence(observations, own).items()
+    }
