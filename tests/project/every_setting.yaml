@@ -34,6 +34,9 @@ files:
   twice.csv: "participant,when,string,response\np,early,a b,yes\np,t,a b,no\nq,early,a b,no\nq,t,a b,no\n"
   choice.csv: "participant,good,bad,response\np,a b,b a,f\np,c d,d c,j\nq,a b,b a,j\nq,c d,d c,j\n"
   by_side.csv: "participant,one,two,response\np,a b,b a,f\np,d c,c d,j\nq,a b,b a,j\nq,d c,c d,j\n"
+  sided.csv: "participant,target,foil,where,response\np,a b,b a,left,left\np,c d,d c,right,left\nq,a b,b a,right,right\nq,c d,d c,left,left\n"
+  marked.csv: "participant,target,foil,response\np,a b,b a,hit\np,c d,d c,miss\nq,a b,b a,miss\nq,c d,d c,miss\n"
+  first_three.py: "def rows(table):\n    return table.head(3)\n"
   rating.csv: "participant,string,rating\np,a b,5\np,b a,2\nq,a b,4\nq,b a,1\n"
   ours.csv: |
     participant,format_version,data_source,task,complete,correct,string,verb,structure,response
@@ -67,6 +70,10 @@ studies:
     like: bare
     grammar: &grammar ["S -> 'a' S | 'c' 'd' | 'a' 'b'"]
     max_words: 4
+    tests: {t: {}}
+  process:
+    like: bare
+    process: {transitions: [[s, a, t, 1], [t, b, s, 0.5], [t, c, s, 0.5]], words: 9}
     tests: {t: {}}
   lexicon: {like: patterns, lexicon: lexicon.csv}
   latin: {like: file, strings: latin.txt}
@@ -129,6 +136,12 @@ studies:
   by_side:
     like: patterns
     judgments: {path: by_side.csv, columns: {first: one, second: two}, responses: {first: f, second: j}}
+  sided:
+    like: patterns
+    judgments: {path: sided.csv, columns: {target_side: where}}
+  marked:
+    like: patterns
+    judgments: {path: marked.csv, responses: {correct: hit, incorrect: miss}}
   rating: {like: patterns, judgments: {path: rating.csv, scale: [1, 5]}}
   ours: {like: patterns, judgments: {path: ours.csv}}
 
@@ -201,6 +214,9 @@ changes:
     coding: [lexicon, localist]
     pause: [patterns, end]
     letters: [joined, true]
+    process.transitions: [process, [[s, a, s, 0.1], [s, b, s, 0.9]]]
+    process.words: [process, 11]
+    process.start: [process, t]
     phases: [patterns, [{}, {}, {}]]
     learners: [patterns, {parser: {}}]
     network.hidden: [patterns, 5]
@@ -259,7 +275,9 @@ changes:
     judgments.columns.foil: [choice]
     judgments.columns.first: [by_side]
     judgments.columns.second: [by_side]
+    judgments.columns.target_side: [sided]
     judgments.columns.test: [twice]
+    judgments.prepare: [yes_no, "first_three:rows"]
     judgments.question: [yes_no, choice]
     judgments.scale: [rating, [5, 1]]
     judgments.within: [within]
@@ -271,6 +289,8 @@ changes:
     judgments.responses.foil: [choice]
     judgments.responses.first: [by_side]
     judgments.responses.second: [by_side]
+    judgments.responses.correct: [marked]
+    judgments.responses.incorrect: [marked]
     judgments.failed_checks: [ours, 1]
     judgments.exclude: [yes_no, {q: asleep}]
     judgments.source: [yes_no, published]

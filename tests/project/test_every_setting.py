@@ -209,6 +209,7 @@ def test_the_table_has_just_the_keys_of_the_schema():
     assert listed <= set(KEYS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", BLOCKS)
 def test_each_key_changes_something_where_it_applies(kind):
     faults = {}
@@ -223,6 +224,7 @@ def test_each_key_changes_something_where_it_applies(kind):
     assert not faults, "\n".join(f"{key}: {fault}" for key, fault in faults.items())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", OTHER_KIND)
 def test_no_key_is_dropped_in_silence_where_it_may_not_apply(kind):
     elsewhere, dropped = TABLE["elsewhere"][kind], []

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from learnability.learners.schedule import Indices, Schedule
+from learnability.learners.walks import walk
 
 PAUSE = -1
 """Stands for a pause, unless the learner takes the pause as one of its words."""
@@ -84,8 +85,13 @@ def phases_heard(inputs: dict[str, Any], order: str, epochs: int, seed: int) -> 
     words, phases, before = inputs["words"], list[Heard](), 0
     last: dict[str, Any] = inputs | {"order": order, "epochs": epochs}
     for phase in [*inputs.get("earlier", []), last]:
+        strings, repeats, frames = phase["strings"], phase["repeats"], phase["frames"]
+        if "graph" in phase:  # there is a string for each transition, and the walk joins them
+            steps = [strings[each] for each in walk(phase["graph"], seed, len(phases))]
+            pause = steps[0][1:]
+            strings, repeats, frames = [[step[0] for step in steps] + pause], [1], [0]
         schedule = Schedule(
-            *(phase["strings"], phase["repeats"], phase["frames"], phase["order"], False, seed),
+            *(strings, repeats, frames, phase["order"], False, seed),
             listed=phase.get("listed", ()),
             per_sentence=phase.get("per_sentence", 1),
             phase=len(phases),

@@ -25,6 +25,7 @@ class Stream(IntEnum):
     LEARNING = 13
     TEST_SAMPLE = 14
     NOVEL_VERBS = 15
+    WALK = 24
 
 
 def stream(seed: int, purpose: Stream) -> np.random.PCG64:

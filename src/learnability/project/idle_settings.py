@@ -130,6 +130,9 @@ def _warn_of_replaced(study: Sequences) -> None:
 def _of_language(study: Sequences) -> Reasons:
     if all(condition.settings.lexicon for condition in study.conditions):
         yield ["novel_words"], "the lexicon lists all the words"
+    if all(phase.strings.process for condition in study.conditions for phase in condition.phases):
+        keys = _under("training", "order", "strings_per_epoch", "strings_per_sentence")
+        yield keys, "a process gives one walk, whose length is process.words"
 
 
 def _of_learners(study: Sequences) -> Reasons:

@@ -1,5 +1,7 @@
 """What each condition's learners hear."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -40,7 +42,8 @@ def transitions(conditions: list[Condition], seeds: int) -> pd.DataFrame:
     for condition in conditions:
         for number, phase in enumerate(condition.phases, start=1):
             strings = [string.split() for string in phase.strings.strings]
-            runs_on = not condition.settings.pause or phase.per_sentence > 1
+            is_walk = phase.strings.process is not None
+            runs_on = is_walk or not condition.settings.pause or phase.per_sentence > 1
             streams = _streams(condition, number, seeds) if runs_on else []
             note = _loop_warning(phase) if runs_on else ""
             for distance, kind in DISTANCES.items():
@@ -50,12 +53,27 @@ def transitions(conditions: list[Condition], seeds: int) -> pd.DataFrame:
                     if runs_on
                     else within
                 )
-                rows += [
-                    (condition.name, kind, distance, *pair, p, pair not in within, number, note)
-                    for pair, p in heard.items()
-                ]
+                for pair, p in heard.items():
+                    across = not is_walk and pair not in within
+                    rows.append((condition.name, kind, distance, *pair, p, across, number, note))
     columns = ["condition", "kind", "distance", "given", "next", "probability"]
     return pd.DataFrame(rows, columns=[*columns, "across_boundary", "phase", "note"])
+
+
+def processes(conditions: list[Condition], seeds: int) -> pd.DataFrame:
+    """Each transition of each process, and how often it is taken in the first seeds' walks."""
+    rows = []
+    for condition in conditions:
+        for index, phase in enumerate(condition.phases):
+            if process := phase.strings.process:
+                walked = range(1, min(seeds, MOST_SEEDS) + 1)
+                taken = Counter(step for seed in walked for step in process.walk(seed, index))
+                for each in process.transitions:
+                    own = each.source, each.word, each.target, each.probability, each.label
+                    is_start, mean = each.source in process.start, taken[each] / len(walked)
+                    rows.append((condition.name, index + 1, *own, is_start, mean))
+    columns = ["condition", "phase", "from", "word", "to", "probability", "label"]
+    return pd.DataFrame(rows, columns=[*columns, "from_start", "times_per_walk"])
 
 
 def _loop_warning(phase: Phase) -> str:
@@ -92,8 +110,8 @@ def _training(condition: Condition, number: int, phase: Phase) -> dict[str, obje
     sweeps = phase.sweeps_per_epoch(condition.settings.pause)
     return {
         "condition": condition.name,
-        "types": len(phase.strings.strings),
-        "tokens_per_epoch": sum(phase.strings.repeats),
+        "types": 1 if phase.strings.process else len(phase.strings.strings),
+        "tokens_per_epoch": phase.strings.tokens,
         "updates_per_epoch": sweeps,
         "epochs": phase.epochs,
         "updates": phase.epochs * sweeps,

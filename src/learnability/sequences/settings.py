@@ -120,7 +120,8 @@ class Strings(Settings):
     grammar: Annotated[str, BeforeValidator(_lines)] | None = None
     """A grammar in NLTK's notation, as text or a file, in place of patterns."""
     max_words: int | None = Field(None, ge=1, le=1000)
-    """The longest string that the grammar may give."""
+    """The longest string that the grammar may give. In a test set of a `process`, the length of
+    its strings, by default 3."""
     sample: int | None = Field(None, ge=1, le=100_000)
     """Draw so many strings from the grammar. By default, one without probabilities gives each of
     its strings once, and one with them gives `training.strings_per_epoch`, or else 1,000."""
@@ -157,9 +158,25 @@ class Test(Strings):
     """Also report how much the mean would vary had only some of the words been tested."""
 
 
+class ProcessSettings(Settings):
+    """A graph of states. Each step takes a transition, and gives that transition's word."""
+
+    transitions: list[list[str]] | str
+    """A list of `[from, word, to, probability]`, each perhaps with a label at its end, or a table
+    with the columns `from`, `word`, `to`, `probability` and, optionally, `label`."""
+    words: int = Field(ge=1, le=1_000_000)
+    """The length of the walk."""
+    start: Annotated[list[Name], BeforeValidator(as_list)] = []
+    """The states in which a walk may start, each as likely. By default, those that no transition
+    enters, or else all."""
+
+
 class Design(Strings):
     """Everything that a condition may override."""
 
+    process: ProcessSettings | None = None
+    """In place of patterns: a random walk, drawn afresh for each seed. It is heard once, unless
+    `training.epochs` is given."""
     lexicon: str | None = None
     """A table of `word` and, optionally, `code`. By default, the words that are trained on."""
     novel_words: Words = ""

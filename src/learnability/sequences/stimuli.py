@@ -82,6 +82,7 @@ class Stimuli:
             return (
                 {"strings": numbered, "repeats": strings.repeats, "frames": strings.frames}
                 | ({"listed": strings.listed} if strings.listed else {})
+                | ({"graph": strings.process.graph} if strings.process else {})
                 | ({"per_sentence": per_sentence} if per_sentence > 1 else {})
             )
 
@@ -111,7 +112,9 @@ class Stimuli:
     @cached_property
     def trained_items(self) -> dict[int | None, "Items"]:
         """The training strings as a test set, at each scored position that they reach."""
-        found = {}
+        found: dict[int | None, Items] = {}
+        if self.training.process:  # each seed hears its own walk
+            return found
         for position in {test.position for test in self.tests.values()}:
             long_enough = self.training.where(lambda s: reaches(s, position, self.pause))  # noqa: B023
             if kept := set(

@@ -24,7 +24,7 @@ from learnability.sequences.settings import Design, Score, SequenceSettings, Str
 MAX_WITHOUT_REPEATS = 200_000
 """Strings in an epoch, and thousands of strings times their types, under `no_repeats`."""
 IDLE = "every phase sets this for itself, so it would change nothing. Give other 'phases'."
-_PHASE_KEYS = (*Strings.model_fields, "training", "tests")
+_PHASE_KEYS = (*Strings.model_fields, "process", "training", "tests")
 _PHASE_TRAINING = ("epochs", "order", "strings_per_epoch", "strings_per_sentence")
 
 
@@ -59,12 +59,21 @@ class Condition:
         """All the words that a learner hears, pauses included."""
         return sum(p.epochs * p.sweeps_per_epoch(self.settings.pause) for p in self.phases)
 
+    def for_seed(self, seed: int) -> "Condition":
+        """With each process replaced by one string: the walk that this seed hears."""
+        earlier = [
+            replace(phase, strings=phase.strings.for_seed(seed, number))
+            for number, phase in enumerate(self.earlier)
+        ]
+        return replace(self, earlier=earlier, training=self.training.for_seed(seed, len(earlier)))
+
     def heard_words(self) -> set[str]:
         return set().union(*(phase.strings.words() for phase in self.phases))
 
 
 def resolve_conditions(settings: SequenceSettings, document: Document, at: Keys) -> list[Condition]:
     values, shared = settings.model_dump(include=set(Design.model_fields)), Shared()
+    values["training"] = settings.training.model_dump(exclude_unset=True)  # for `heard_once`
     builders = {}
     for name, changes in settings.conditions.items():
         here = (*at, "conditions", name)
@@ -100,7 +109,7 @@ def idle_under(phases: list[dict[str, Any]], changes: dict[str, Any]) -> list[Ke
     paths: list[Keys] = [
         (key,) for key in changes if key in Strings.model_fields and key not in ("slots", "keep")
     ]
-    for block in ("slots", "keep", "training"):
+    for block in ("slots", "keep", "process", "training"):
         paths += [(block, key) for key in changes.get(block) or {}]
     return [keys for keys in paths if phases and all(sets(phase, keys) for phase in phases)]
 
@@ -126,6 +135,15 @@ def with_test_context(condition: Condition) -> Condition:
     return replace(condition, settings=design.model_copy(update={"testing": testing}))
 
 
+def heard_once(design: Design) -> Design:
+    """For a stream that has an order of its own, and is heard once unless `epochs` is given."""
+    training = design.training
+    epochs = training.epochs if "epochs" in training.model_fields_set else 1
+    own = {"order": "as_listed", "strings_per_epoch": None, "strings_per_sentence": 1}
+    training = training.model_copy(update=own | {"epochs": epochs})
+    return design.model_copy(update={"training": training})
+
+
 def _scores(condition: Condition) -> dict[str, Score]:
     return {name: test.score for name, test in condition.tests.items()}
 
@@ -145,7 +163,7 @@ class _Builder:
         self.at, self.study_at = at, study_at
         self.notes: list[str] = []
         self.sources = [self.phase(index, changes) for index, changes in enumerate(design.phases)]
-        self.sources = self.sources or [Source(design, design, (), self.error, shared)]
+        self.sources = self.sources or [self.source(design, ())]
 
         self.tests: dict[str, TestBuilder] = {}
         has_own_tests = "tests" in design.model_fields_set
@@ -176,9 +194,15 @@ class _Builder:
         for key in training.keys() - _PHASE_TRAINING if isinstance(training, dict) else ():
             cause = f"of training, a phase can set only {', '.join(_PHASE_TRAINING)}."
             raise self.error((*keys, "training", key), cause)
-        values = overridden(self.design.model_dump(exclude={"tests"}), changes)
+        values = self.design.model_dump(exclude={"tests"})
+        values["training"] = self.design.training.model_dump(exclude_unset=True)
+        values = overridden(values, changes)
         design = self.document.validate(Design, values, self.at + keys, self.study_at + keys)
         self.check_frequencies(self.design, changes, keys)
+        return self.source(design, keys)
+
+    def source(self, design: Design, keys: Keys) -> Source:
+        design = heard_once(design) if design.process else design
         return Source(design, design, keys, self.error, self.shared)
 
     def check_frequencies(self, outer: Strings, changes: dict[str, Any], keys: Keys) -> None:
@@ -192,7 +216,7 @@ class _Builder:
                 f"is 'frequencies: {outer.frequencies}' meant for these patterns too? If so, "
                 "repeat it beside them. For equal frequencies, write 'frequencies: []' there.",
             )
-        if any(changes.get(way) for way in WAYS):
+        if any(changes.get(way) for way in (*WAYS, "process")):
             whose = f"Phase {int(keys[1]) + 1}" if keys else f"The condition '{self.at[-1]}'"
             self.notes.append(
                 f"{whose} has its own strings, to which 'frequencies: {outer.frequencies}' does "
@@ -204,6 +228,9 @@ class _Builder:
             keys = (*at, "tests", name)
             if name in self.tests:
                 raise self.error(keys, "another test set has this name.")
+            if test.held_out and any(source.process for source in self.sources):
+                cause = "no string can be kept out of a process's walks."
+                raise self.error((*keys, "held_out"), cause)
             self.tests[name] = TestBuilder(test, parent, keys, after)
 
     def words(self) -> set[str]:
@@ -225,10 +252,10 @@ class _Builder:
                 fillers[slot] = list(dict.fromkeys(fillers.get(slot, []) + own))
         heard = set().union(*(strings.words() for strings in self.heard))
         known = self.held.union(*(strings.strings for strings in self.heard))
-        grammars = [grammar for source in self.sources if (grammar := source.grammar)]
+        rules = [each for source in self.sources if (each := source.grammar or source.process)]
 
         def is_legal(string: str) -> bool:
-            return string in known or any(grammar.accepts(string) for grammar in grammars)
+            return string in known or any(each.accepts(string) for each in rules)
 
         def usable(after: int) -> list[str]:
             so_far = set().union(*(each.words() for each in self.heard[: after or None]))
@@ -291,7 +318,7 @@ class _Builder:
 
     def epoch(self, source: Source, strings: StringSet) -> StringSet:
         training, keys = source.design.training, ("training", "strings_per_epoch")
-        if not (tokens := sum(strings.repeats)):
+        if not (tokens := strings.tokens):
             raise source.error((), "all its strings are held out, so there are none to hear.")
         wanted = training.strings_per_epoch or tokens
         if wanted % tokens:
@@ -299,8 +326,7 @@ class _Builder:
                 keys,
                 f"the {tokens} strings of condition '{self.at[-1]}' cannot be repeated evenly to "
                 f"make {wanted}. Use a multiple, such as {(wanted // tokens + 1) * tokens}."
-                + " Held-out strings do not count."
-                * bool(self.held),
+                + (" Held-out strings do not count." if self.held else ""),
             )
         epoch = strings.times(wanted // tokens)
         if epoch.sweeps(self.design.pause) > MAX_WORDS_IN_SET:

@@ -1,4 +1,4 @@
-"""Writing out the strings that patterns, a file or a grammar stand for."""
+"""Writing out the strings that patterns, a file, a grammar or a process stand for."""
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator
@@ -15,6 +15,8 @@ from learnability.inputs.roles import study_encoding
 from learnability.inputs.text import clean, read_text
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.language.lexicon import Lexicon
+from learnability.sequences.language.process_files import Blame, read_process
+from learnability.sequences.language.processes import Process
 from learnability.sequences.language.string_files import StringFile, read_strings
 from learnability.sequences.language.strings import (
     LETTER,
@@ -33,7 +35,8 @@ if TYPE_CHECKING:
 
 WAYS = ("patterns", "strings", "grammar")
 USUAL_SAMPLE = 1000
-Blame = Callable[[Keys, str], InputError]
+USUAL_RUN = 3
+"""Words in the test strings that a process gives."""
 
 
 class Shared:
@@ -49,24 +52,36 @@ class Source:
     """One block of the config that gives strings. Each fault is blamed on its setting."""
 
     def __init__(
-        self, given: Strings, design: Design, keys: Keys, blame: Blame, shared: Shared
+        self,
+        given: Strings,
+        design: Design,
+        keys: Keys,
+        blame: Blame,
+        shared: Shared,
+        process: Process | None = None,
     ) -> None:
-        self.given, self.design, self.keys, self.blame, self.shared = (
-            given,
-            design,
-            keys,
-            blame,
-            shared,
-        )
+        """`process` is for a test set that takes its strings from the process of training."""
+        self.given, self.design, self.keys = given, design, keys
+        self.blame, self.shared, self.process = blame, shared, process
         self.purpose = Stream.GRAMMAR
         self.warnings: list[str] = []
-        if sum(bool(getattr(given, way)) for way in WAYS) != 1:
+        self.is_walked = given is design and design.process is not None
+        if sum(bool(getattr(given, way)) for way in WAYS) + bool(self.is_walked or process) != 1:
             raise self.error(
-                (), "give either 'patterns' or a file of 'strings', or else a 'grammar'."
+                (),
+                "give either 'patterns' or a file of 'strings', or else a 'grammar' or a "
+                "'process'.",
             )
+        if self.is_walked and design.process:
+            self.process, self.warnings = read_process(
+                design.process, lambda inner, cause: self.error(("process", *inner), cause)
+            )
+            if design.pause in self.process.vocabulary:
+                cause = f"the pause '{design.pause}' follows the walk, and cannot be a word in it."
+                raise self.error(("process", "transitions"), cause)
         if given.frequencies and len(given.frequencies) != len(given.patterns):
             raise self.error(("frequencies",), "give one frequency for each of the 'patterns'.")
-        for key in ("max_words", "sample"):
+        for key in ("sample",) if process else ("max_words", "sample"):
             if getattr(given, key) and not given.grammar:
                 raise self.error((key,), "this is for a 'grammar', and these strings have none.")
         if given.keep and not given.strings:
@@ -81,7 +96,9 @@ class Source:
         if own.strings:
             inherited["keep"] = {}
         values = overridden(inherited, _set(own))
-        source = Source(Strings(**values), self.design, keys, self.blame, self.shared)
+        process = None if any(getattr(own, way) for way in WAYS) else self.process
+        values.pop("process", None)
+        source = Source(Strings(**values), self.design, keys, self.blame, self.shared, process)
         if own.grammar or own.sample or own.max_words:  # so it is no sample of training's again
             source.purpose = Stream.TEST_SAMPLE
         return source
@@ -92,7 +109,12 @@ class Source:
             with self._blamed("grammar"):
                 drawn = (string for string in self._draws(self.purpose) if string not in without)
                 return by_first_word(list(islice(drawn, size)), in_order)
-        if grammar := self.grammar:
+        if self.process and self.is_walked:
+            return StringSet.of_process(self.process)
+        if self.process:
+            with self._blamed("max_words"):
+                whole = by_first_word(self.process.runs(self.given.max_words or USUAL_RUN))
+        elif grammar := self.grammar:
             with self._blamed("grammar"):
                 whole = by_first_word(grammar.strings(self.given.max_words))
         elif self.given.strings:
@@ -154,7 +176,7 @@ class Source:
             return
         string, word = next((s, w) for s in strings.strings for w in s.split() if w in unknown)
         slots = (slot for slot, each in self.fillers().items() if word in " ".join(each).split())
-        way = "grammar" if self.given.grammar else "patterns"
+        way = "process" if self.process else "grammar" if self.given.grammar else "patterns"
         place = next((("slots", slot) for slot in slots), (way,))
         raise self.string_error(string, place, unknown_word(word, self.design, lexicon))
 
@@ -196,8 +218,10 @@ class Source:
 
 
 def overridden(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """There are three ways to give strings, so setting one clears the others."""
+    """There are several ways to give strings, so setting one clears the others."""
     if any(changes.get(way) for way in WAYS):
+        base = base | {"process": None}
+    if any(changes.get(way) for way in (*WAYS, "process")):
         base = base | {"patterns": [], "frequencies": [], "strings": None, "grammar": None}
         base |= {} if changes.get("grammar") else {"max_words": None, "sample": None}
         base |= {} if changes.get("strings") else {"keep": {}}

@@ -11,6 +11,7 @@ import regex
 from learnability.inputs.text import clean
 from learnability.learners.schedule import Order
 from learnability.sequences.language.lexicon import MAX_WORDS
+from learnability.sequences.language.processes import Process
 
 MAX_STRINGS = 100_000
 MAX_WORDS_IN_SET = 10_000_000
@@ -32,6 +33,24 @@ class StringSet:
     """The pattern that each string came from; for a file, its first word."""
     listed: list[int] = field(default_factory=list)
     """The type of each token as they were written, if they are to be heard in that order."""
+    process: Process | None = None
+    """With one, `strings` has the word of each transition, and an epoch is one seed's walk."""
+
+    @staticmethod
+    def of_process(process: Process) -> "StringSet":
+        words = [each.word for each in process.transitions]
+        return StringSet(words, [1] * len(words), [0] * len(words), process=process)
+
+    @property
+    def tokens(self) -> int:
+        """The strings in one pass. A walk is one string."""
+        return 1 if self.process else sum(self.repeats)
+
+    def for_seed(self, seed: int, phase: int) -> "StringSet":
+        """With any walk written out. Phases count from 0."""
+        if not self.process:
+            return self
+        return by_first_word([" ".join(step.word for step in self.process.walk(seed, phase))])
 
     def words(self) -> set[str]:
         return {word for string in self.strings for word in string.split()}
@@ -48,6 +67,8 @@ class StringSet:
 
     def sweeps(self, pause: str | None) -> int:
         """Words in one pass through the set, each of which is one weight update."""
+        if self.process:
+            return self.process.words + bool(pause)
         pairs = zip(self.strings, self.repeats, strict=True)
         return sum((string.count(" ") + 1 + bool(pause)) * count for string, count in pairs)
 
@@ -63,7 +84,7 @@ class Phase:
     per_sentence: int = 1
 
     def sweeps_per_epoch(self, pause: str | None) -> int:
-        pauses = -(-sum(self.strings.repeats) // self.per_sentence)
+        pauses = -(-self.strings.tokens // self.per_sentence)
         return self.strings.sweeps(None) + pauses * bool(pause)
 
 
