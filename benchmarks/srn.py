@@ -16,11 +16,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
 from learnability.engine.learning.procedure import PIECE_SECONDS
 from learnability.learners.schedule import Schedule
+from learnability.learners.srn import training
 from learnability.learners.srn.network import Rule, initial_state
 from learnability.learners.srn.training import train
 
@@ -100,6 +102,20 @@ def against_jax(width: int, hidden: int) -> Row:
     return name, *race(ours, theirs, 1e9 / sweeps / NETWORKS, turns=1), "ns per sweep"
 
 
+def wide_against_narrow(width: int, hidden: int) -> Row:
+    """Vectors of 16 numbers against those of 8, whichever this CPU would be given."""
+    codes, schedule = language(width)
+    state = initial_state(width, hidden, width, True, 0.1, 1)
+    sweeps = 2 * 10**8 // (hidden * (hidden + 2 * width))
+
+    def run(lanes: int) -> None:
+        with patch.object(training, "widest_lanes", lambda: lanes):
+            train(state, codes, schedule, RULE, 0, sweeps)
+
+    times = race(partial(run, 16), partial(run, 8), 1e9 / sweeps, turns=30)
+    return f"{width}-{hidden}-{width} on 16 lanes against 8", *times, "ns per sweep"
+
+
 def against_itself() -> Iterator[Row]:
     """Ratios near 1 show that reshuffling, and momentum that dies away, cost little."""
     sweeps, turns = 100_000, 30
@@ -138,6 +154,8 @@ def warm_start() -> Row:
 def measure() -> Iterator[Row]:
     for shape in SHAPES:
         yield against_jax(*shape)
+    for shape in SHAPES:
+        yield wide_against_narrow(*shape)
     yield from against_itself()
     yield warm_start()
 

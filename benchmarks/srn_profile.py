@@ -15,7 +15,7 @@ from learnability.learners.srn.network import initial_state
 
 SWEEPS = 100_000
 OMISSIONS = {
-    "hidden weights": patch.object(kernel.Learner, "hidden_rows", lambda *_: None),
+    "hidden weights": patch.object(kernel.BackwardPass, "hidden_rows", lambda *_: None),
     "logistic functions": patch.object(kernel, "logistic", lambda net: net.fma(0, 0.5)),
 }
 
@@ -25,7 +25,9 @@ def main() -> None:
     state = initial_state(6, 30, 6, True, 0.1, 1)
     whole = partial(training.train, state, codes, schedule, RULE, 0, SWEEPS)
     whole()
-    source = programs.compiled("squared", Shape(6, 30, 30, 6, False)).py_func
+    source = programs.compiled(
+        "squared", Shape(6, 30, 30, 6, False, programs.widest_lanes())
+    ).py_func
 
     def run(program: object) -> None:
         with patch.object(training, "compiled", lambda *_: program):

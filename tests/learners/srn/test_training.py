@@ -14,7 +14,7 @@ import pytest
 
 import learnability
 from learnability.learners.schedule import Schedule
-from learnability.learners.srn import plain, training
+from learnability.learners.srn import plain, programs, training
 from learnability.learners.srn.network import Rule, initial_state
 from learnability.learners.streams import Stream, stream, uniform
 
@@ -98,11 +98,40 @@ def test_the_bits_are_pinned(case):
     assert fingerprint(case) == PINNED[case]
 
 
-def test_a_cpu_without_vector_extensions_gives_the_same_bits():
-    cases = ["inoue", "entropy", "localist"]
-    assert fingerprints_elsewhere(cases, NUMBA_CPU_NAME="generic") == [PINNED[c] for c in cases]
+@pytest.mark.slow
+@pytest.mark.parametrize("case", CASES)
+def test_the_other_width_of_vector_gives_the_same_bits(case, monkeypatch):
+    other = {8: 16, 16: 8}[programs.widest_lanes()]
+    monkeypatch.setattr(training, "widest_lanes", lambda: other)
+    assert fingerprint(case) == PINNED[case]
 
 
+@pytest.mark.parametrize(
+    ("cpu", "lanes"),
+    [
+        ("x86_64 cascadelake +avx2,+avx512f", 16),
+        ("x86_64 znver5 +avx2,+avx512f", 16),
+        ("x86_64 znver4 +avx2,+avx512f", 8),
+        ("x86_64 haswell +avx2,-avx512f", 8),
+        ("arm64 apple-m1 ", 8),
+    ],
+)
+def test_wide_vectors_go_to_the_cpus_that_gain_by_them(cpu, lanes, monkeypatch):
+    monkeypatch.setattr(programs, "processor", lambda: cpu)
+    assert programs.widest_lanes() == lanes
+
+
+@pytest.mark.slow
+def test_a_cpu_without_vector_extensions_gives_the_same_bits_from_its_own_files(tmp_path):
+    cases, cache = ["inoue", "entropy", "localist"], {"NUMBA_CACHE_DIR": str(tmp_path)}
+    fingerprints_elsewhere(["inoue"], **cache)
+    ours = {path: path.read_bytes() for path in tmp_path.rglob("*.nb[ic]")}
+    theirs = fingerprints_elsewhere(cases, NUMBA_CPU_NAME="generic", **cache)
+    assert theirs == [PINNED[case] for case in cases]
+    assert ours and all(path.read_bytes() == ours[path] for path in ours)
+
+
+@pytest.mark.slow
 def test_an_edit_to_the_kernel_is_never_hidden_by_the_cache(tmp_path):
     shutil.copytree(Path(learnability.__file__).parent, tmp_path / "learnability")
     environment = {"PYTHONPATH": str(tmp_path), "NUMBA_CACHE_DIR": str(tmp_path / "cache")}

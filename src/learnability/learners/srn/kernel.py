@@ -4,12 +4,12 @@ The order of the arithmetic here decides the last bit of every weight, and train
 A change to it changes every published result of this package; a test pins the bits.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from learnability.learners.srn.layout import Shape
 from learnability.learners.srn.network import NET_LIMIT
-from learnability.learners.srn.vectors import LANES, Array, Code, Index, Value, Variable
+from learnability.learners.srn.vectors import NARROW, Array, Code, Index, Value, Variable
 
 # Denormal numbers are slow, and CPUs' own ways of flushing them differ. Two rules keep them out.
 OFF = 2.0**-50  # stands for 0 in an input or context unit, so that its momentum never dies away
@@ -65,7 +65,7 @@ class Network:
     @property
     def columns(self) -> range:
         """Where each vector of a tile starts."""
-        return range(0, self.shape.tile, LANES)
+        return range(0, self.shape.tile, self.shape.lanes)
 
     def row(self, tile: Index, row: Index) -> Array:
         return self.tiles + (tile * self.shape.rows + row) * (2 * self.shape.tile)
@@ -105,24 +105,46 @@ class Network:
                 real = self.code.lanes_below(self.code.integer(self.shape.hidden) - first)
                 hidden[first] = logistic(net[first]).where(real, 0)
 
-    def outputs(self, hidden: Array, first: Index) -> Value:
-        """The activations of eight output units."""
-        shape = self.shape
-        sums = [Variable(self.code.vector(-0.0)) for _ in range(LANES)]
+    def outputs(self, hidden: Array) -> Iterator[tuple[Index, Value]]:
+        """Each vector of output units: where it starts, and its activations."""
+        lanes = self.shape.output_lanes
+
+        def activations(first: Index, count: int) -> Value:
+            net = self.output_net(hidden, first, count)
+            if lanes > NARROW:
+                upper = self.output_net(hidden, first + NARROW, max(0, count - NARROW))
+                net = net.shuffle(upper, range(lanes))
+            return logistic(net + self.output_bias.in_lanes(lanes)[first])
+
+        whole, rest = divmod(self.shape.outputs, lanes)
+        for vector in self.code.loop(whole):
+            yield vector * lanes, activations(vector * lanes, lanes)
+        if rest:
+            yield whole * lanes, activations(whole * lanes, rest)
+
+    def output_net(self, hidden: Array, first: Index, count: int) -> Value:
+        """What up to eight output units receive. Each has eight partial sums on any CPU."""
+        shape, hidden = self.shape, hidden.in_lanes(NARROW)
+        sums = [Variable(hidden.code.vector(-0.0)) for _ in range(NARROW)]
         for tile in self.code.loop(shape.tiles):
-            for column in self.columns:
+            for column in range(0, shape.tile, NARROW):
                 activations = hidden[tile * shape.tile + column]
-                for unit, total in enumerate(sums[: shape.outputs]):
-                    weights = self.row(tile, shape.first_output + first + unit)[column]
-                    total.value = activations.fma(weights, total.value)
-        return logistic(lane_sums([total.value for total in sums]) + self.output_bias[first])
+                for unit, total in enumerate(sums[:count]):
+                    row = self.row(tile, shape.first_output + first + unit).in_lanes(NARROW)
+                    total.value = activations.fma(row[column], total.value)
+        return lane_sums([total.value for total in sums])
+
+    def copy(self, to: Array, source: Array) -> None:
+        for vector in self.code.loop(self.shape.padded_hidden // self.shape.lanes, unroll=True):
+            to[vector * self.shape.lanes] = source[vector * self.shape.lanes]
 
     def copy_context(self, context: Array, hidden: Array, reset: Value) -> None:
         """Adding OFF leaves a hidden activation as it is: it is far below the last bit."""
-        kept = self.code.lanes_below(reset.subtracted_from(1) * LANES)
+        lanes = self.shape.lanes
+        kept = self.code.lanes_below(reset.subtracted_from(1) * lanes)
         keep = self.code.vector(1).where(kept, 0)
-        for vector in self.code.loop(self.shape.padded_hidden // LANES, unroll=True):
-            context[vector * LANES] = keep.fma(hidden[vector * LANES], OFF)
+        for vector in self.code.loop(self.shape.padded_hidden // lanes, unroll=True):
+            context[vector * lanes] = keep.fma(hidden[vector * lanes], OFF)
 
 
 @dataclass
@@ -139,21 +161,20 @@ class BackwardPass:
     catch_up: bool
 
     def change(self, weight: Array, last: Array, activation: Value, delta: Value) -> Value:
-        """Update eight weights and their momentum terms, and give the new weights."""
-        last[0] = change = activation.fma(delta, self.momentum * last[0])
+        """Update a vector of weights and their momentum terms, and give the new weights."""
+        last[0] = change = activation.fma(delta, self.momentum.first(delta.lanes) * last[0])
         weight[0] = new = weight[0] + change
         return new
 
     def output_deltas(self, deltas: Array, hidden: Array, target: Array) -> None:
         """Deltas carry the learning rate from here on. The output biases learn at once."""
-        network, code = self.network, self.network.code
-        for group in code.loop(network.shape.padded_outputs // LANES):
-            first = group * LANES
-            output = network.outputs(hidden, first)
-            delta = (-self.rate).fma(output, self.rate * target[first])
+        network, lanes = self.network, self.network.shape.output_lanes
+        rate, target = self.rate.first(lanes), target.in_lanes(lanes)
+        for first, output in network.outputs(hidden):
+            delta = (-rate).fma(output, rate * target[first])
             deltas[first] = delta = delta * slope(output) if self.squared_error else delta
-            bias = network.output_bias + first
-            self.change(bias, bias + network.shape.padded_outputs, code.vector(1), delta)
+            bias = network.output_bias.in_lanes(lanes) + first
+            self.change(bias, bias + network.shape.padded_outputs, bias.code.vector(1), delta)
 
     def output_layer(self, tile: Index, hidden: Array, output_deltas: Array) -> list[Value]:
         """Update a tile's weights to the outputs. Give its deltas, by the weights as they were."""

@@ -1,7 +1,7 @@
 """How the kernel holds a network in memory.
 
-The hidden units lie along the lanes of the vectors, in both layers. They are cut into tiles of at
-most four vectors, few enough to stay in registers. Within a tile, each row holds the weights
+The hidden units lie along the lanes of the vectors, in both layers. They are cut into tiles of so
+few vectors that they stay in registers. Within a tile, each row holds the weights
 between the tile's units and one other unit, followed by their momentum terms. So a sweep reads
 memory from front to back.
 """
@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from learnability.learners.srn.network import Floats, State, Weights
-from learnability.learners.srn.vectors import LANES
+from learnability.learners.srn.vectors import NARROW, WIDE
 
-TILE_VECTORS = 4
+TILE_VECTORS = {NARROW: 4, WIDE: 5}
 CACHE_LINE = 64
 
 
@@ -31,15 +31,16 @@ class Shape(NamedTuple):
     hidden: int
     outputs: int
     localist: bool  # no pattern has more than one input unit on
+    lanes: int  # numbers in a vector. It changes the speed, and no result.
 
     @property
     def tiles(self) -> int:
-        return _whole(self.hidden, TILE_VECTORS * LANES)
+        return _whole(self.hidden, TILE_VECTORS[self.lanes] * self.lanes)
 
     @property
     def tile(self) -> int:
         """Hidden units in a tile."""
-        return _whole(self.hidden, self.tiles * LANES) * LANES
+        return _whole(self.hidden, self.tiles * self.lanes) * self.lanes
 
     @property
     def padded_hidden(self) -> int:
@@ -47,7 +48,11 @@ class Shape(NamedTuple):
 
     @property
     def padded_outputs(self) -> int:
-        return _whole(self.outputs, LANES) * LANES
+        return _whole(self.outputs, self.output_lanes) * self.output_lanes
+
+    @property
+    def output_lanes(self) -> int:
+        return NARROW if self.outputs <= NARROW else self.lanes
 
     # A tile's rows: the hidden bias, the context units, the input units, the output units.
     @property

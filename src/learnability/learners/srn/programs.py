@@ -7,11 +7,12 @@ from importlib.resources import files
 from typing import Any
 
 import numba
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from learnability.learners.srn.kernel import BackwardPass, Network
 from learnability.learners.srn.layout import Shape
-from learnability.learners.srn.vectors import LANES, Array, Code, Value, Variable
+from learnability.learners.srn.vectors import NARROW, WIDE, Array, Code, Value, Variable
 
 # Read on import, so that it describes the code in memory even if a file is edited later.
 SOURCES = ("kernel.py", "layout.py", "network.py", "programs.py", "vectors.py")
@@ -20,15 +21,29 @@ SOURCE_HASH = hashlib.sha256(
 ).hexdigest()[:16]
 
 
-def write_training(network: Network, squared_error: bool, *arguments: Any) -> None:
-    """Go round a list of sweeps. `hidden` brings the context in, and takes it out.
+@cache
+def processor() -> str:
+    """The kind of CPU that numba compiles for, with the instructions that it has."""
+    return " ".join(cpu_target.target_context.codegen().magic_tuple())
 
+
+def widest_lanes() -> int:
+    """Zen 4 has AVX-512's instructions, but does each in two halves, and gains nothing by them."""
+    return WIDE if "+avx512f" in processor() and "znver4" not in processor() else NARROW
+
+
+def write_training(network: Network, squared_error: bool, *arguments: Any) -> None:
+    """Go round a list of sweeps.
+
+    `last` brings the hidden activations in and takes them out, and then has room for two contexts.
     If one more array is given, it gets a row of outputs for each sweep, from before the update.
     """
-    targets, words, target_rows, resets, period, start, count, rule, moving, hidden = arguments[:10]
+    targets, words, target_rows, resets, period, start, count, rule, moving, last = arguments[:10]
     code, shape, size = network.code, network.shape, network.shape.padded_hidden
     rate, momentum = rule.spread(0), rule.spread(1)
-    net, contexts, output_deltas = hidden + size, hidden + 2 * size, hidden + 4 * size
+    net, hidden, output_deltas = map(code.array, (size, size, shape.padded_outputs))
+    contexts = last + size
+    network.copy(hidden, last)
 
     position, side = Variable(start), Variable(code.integer(0))
     network.copy_context(contexts, hidden, resets.integer(start))
@@ -60,6 +75,7 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
         sweep(catch_up=True)
     for _ in code.loop(count - 2 * pairs):
         sweep()
+    network.copy(last, hidden)
 
 
 def write_prediction(network: Network, *arguments: Any) -> None:
@@ -78,19 +94,19 @@ def write_prediction(network: Network, *arguments: Any) -> None:
 
 def write_outputs(network: Network, hidden: Array, row: Array) -> None:
     """Fill a row with the output units' activations."""
-    for group in network.code.loop(network.shape.padded_outputs // LANES):
-        row[group * LANES] = network.outputs(hidden, group * LANES)
+    for first, activations in network.outputs(hidden):
+        row[first] = activations
 
 
 @intrinsic(prefer_literal=True)
 def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
     """Write the program of this name into the function that numba is compiling."""
     purpose, *sizes = name.literal_value.split("_")
-    inputs, context_units, hidden, outputs, localist = map(int, sizes)
-    shape = Shape(inputs, context_units, hidden, outputs, bool(localist))
+    inputs, context_units, hidden, outputs, localist, lanes = map(int, sizes)
+    shape = Shape(inputs, context_units, hidden, outputs, bool(localist), lanes)
 
     def write(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        code = Code(builder)
+        code = Code(builder, lanes)
         parts: list[Any] = []
         for place, kind in enumerate(arguments):
             value = builder.extract_value(values[1], place)
@@ -119,6 +135,7 @@ def compiled(purpose: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
         _program(name, arguments)  # type: ignore[call-arg]
 
     # numba names its cache files after the function, and notices edits to this file only. With
-    # this name no edit can leave stale code, and jobs of different shapes never share a file.
-    program.__qualname__ = f"{name}_{SOURCE_HASH}"
+    # this name no edit can leave stale code, and different shapes or CPUs never share a file.
+    cpu = hashlib.sha256(processor().encode()).hexdigest()[:8]
+    program.__qualname__ = f"{name}_{SOURCE_HASH}_{cpu}"
     return numba.njit(cache=True, nogil=True)(program)

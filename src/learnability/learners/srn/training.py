@@ -13,7 +13,7 @@ from learnability.learners.schedule import Indices, Schedule
 from learnability.learners.srn.kernel import OFF
 from learnability.learners.srn.layout import Shape, aligned_zeros, pack, unpack
 from learnability.learners.srn.network import Floats, Rule, State, Weights, at_rest
-from learnability.learners.srn.programs import compiled
+from learnability.learners.srn.programs import compiled, widest_lanes
 
 Flags = NDArray[np.bool_]
 # The input row, target row and reset of each sweep in a list; where to start; how many to run.
@@ -130,7 +130,7 @@ def _train(
     tiles, biases = network[:2]
     padded_targets = aligned_zeros(len(targets), shape.padded_outputs)
     padded_targets[:, : shape.outputs] = _codes(targets, shape.outputs)
-    scratch = aligned_zeros(4 * shape.padded_hidden + shape.padded_outputs)
+    scratch = aligned_zeros(3 * shape.padded_hidden)
     scratch[: shape.hidden] = state.context
     # Every localist row starts as moving. The first sweep drops those that have no momentum.
     moving = np.tile(np.r_[shape.inputs, : shape.inputs], shape.tiles)
@@ -156,7 +156,7 @@ def _network(state: State, codes: Floats) -> tuple[Shape, tuple[Floats, Floats, 
     localist = inputs >= FEWEST_LOCALIST_INPUTS and bool((on.sum(axis=1) <= 1).all())
     units = on.argmax(axis=1)
     values = codes[np.arange(len(codes)), units] if localist else np.where(on, codes, OFF).ravel()
-    shape = Shape(inputs, context, hidden, outputs, localist)
+    shape = Shape(inputs, context, hidden, outputs, localist, widest_lanes())
     return shape, (*pack(shape, state), values, units)
 
 

@@ -1,9 +1,9 @@
 """A small language for writing vector arithmetic, which numba then compiles.
 
 Nothing here computes. `a * b` on two `Value`s writes one LLVM instruction, so a Python function
-that uses them runs once, at compile time, and leaves machine code behind. A vector is always
-eight float32 lanes and fast-math is never on: LLVM may split a vector to fit the CPU, but it may
-not change one rounding. That is why every CPU gives the same bits.
+that uses them runs once, at compile time, and leaves machine code behind. A vector has
+8 or 16 float32 lanes, and fast-math is never on: LLVM may split a vector to fit the CPU, but it
+may not change one rounding. That is why every CPU gives the same bits.
 """
 
 from __future__ import annotations
@@ -15,11 +15,17 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 
-LANES = 8
+NARROW, WIDE = 8, 16  # lanes
 INTEGER = ir.IntType(64)
-VECTOR = ir.VectorType(ir.FloatType(), LANES)
-LANE_INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 UNROLLED = 8  # loops of a known length up to this are written out in full, when asked
+
+
+def _floats(number: float, lanes: int) -> ir.Constant:
+    return ir.VectorType(ir.FloatType(), lanes)([float(np.float32(number))] * lanes)
+
+
+def _integers(numbers: Sequence[int]) -> ir.Constant:
+    return ir.VectorType(ir.IntType(32), len(numbers))(list(numbers))
 
 
 class Value:
@@ -31,11 +37,15 @@ class Value:
     def _like(self, other: Value | float) -> ir.Value:
         if isinstance(other, Value):
             return other.raw
-        return VECTOR([float(np.float32(other))] * LANES) if self._is_vector else INTEGER(other)
+        return _floats(other, self.lanes) if self._is_vector else INTEGER(other)
 
     @property
     def _is_vector(self) -> bool:
-        return self.raw.type == VECTOR
+        return isinstance(self.raw.type, ir.VectorType)
+
+    @property
+    def lanes(self) -> int:
+        return self.raw.type.count
 
     def _new(self, raw: ir.Value) -> Value:
         return Value(self.builder, raw)
@@ -45,9 +55,9 @@ class Value:
         return self._new(instruction(self.raw, self._like(other)))
 
     def _call(self, name: str, *arguments: ir.Value) -> Value:
-        signature = ir.FunctionType(VECTOR, [VECTOR] * len(arguments))
+        signature = ir.FunctionType(self.raw.type, [self.raw.type] * len(arguments))
         function = cgutils.get_or_insert_function(
-            self.builder.module, signature, f"llvm.{name}.v{LANES}f32"
+            self.builder.module, signature, f"llvm.{name}.v{self.lanes}f32"
         )
         return self._new(self.builder.call(function, arguments))
 
@@ -90,18 +100,22 @@ class Value:
 
     def any(self) -> Value:
         """The integer 1 if a comparison held in any lane, or else 0."""
-        lanes = self.builder.bitcast(self.raw, ir.IntType(LANES))
+        lanes = self.builder.bitcast(self.raw, ir.IntType(self.lanes))
         some = self.builder.icmp_unsigned("!=", lanes, lanes.type(0))
         return self._new(self.builder.zext(some, INTEGER))
 
     def shuffle(self, other: Value, lanes: Sequence[int]) -> Value:
-        """Pick lanes: 0 to 7 from this vector, 8 to 15 from the other."""
-        return self._new(self.builder.shuffle_vector(self.raw, other.raw, LANE_INTEGERS(lanes)))
+        """Pick lanes by number, counting those of this vector and then those of the other."""
+        return self._new(self.builder.shuffle_vector(self.raw, other.raw, _integers(lanes)))
+
+    def first(self, lanes: int) -> Value:
+        """A vector of only the first so many lanes."""
+        return self.shuffle(self, range(lanes))
 
     def low_bits_as_exponent(self) -> Value:
-        bits = self.builder.bitcast(self.raw, LANE_INTEGERS)
-        shifted = self.builder.shl(bits, LANE_INTEGERS([23] * LANES))
-        return self._new(self.builder.bitcast(shifted, VECTOR))
+        places = _integers([23] * self.lanes)
+        shifted = self.builder.shl(self.builder.bitcast(self.raw, places.type), places)
+        return self._new(self.builder.bitcast(shifted, self.raw.type))
 
 
 Index = Value | int
@@ -116,9 +130,14 @@ class Array:
     def __add__(self, offset: Index) -> Array:
         return Array(self.code, self.builder.gep(self.pointer, [self.code.integer(offset).raw]))
 
+    def in_lanes(self, lanes: int) -> Array:
+        """The same array, read in vectors of another width."""
+        return Array(Code(self.builder, lanes), self.pointer)
+
     def __getitem__(self, index: Index) -> Value:
         """The vector that starts here."""
-        pointer = self.builder.bitcast((self + index).pointer, VECTOR.as_pointer())
+        kind = ir.VectorType(ir.FloatType(), self.code.lanes)
+        pointer = self.builder.bitcast((self + index).pointer, kind.as_pointer())
         return Value(self.builder, self.builder.load(pointer, align=4))
 
     def __setitem__(self, index: Index, value: Value) -> None:
@@ -127,9 +146,7 @@ class Array:
 
     def spread(self, index: Index) -> Value:
         """One number, in every lane."""
-        number = self.builder.load((self + index).pointer)
-        first = self.builder.insert_element(VECTOR(ir.Undefined), number, INTEGER(0))
-        return Value(self.builder, first).shuffle(Value(self.builder, first), [0] * LANES)
+        return self.code.spread(self.builder.load((self + index).pointer))
 
     def integer(self, index: Index) -> Value:
         number = self.builder.load((self + index).pointer)
@@ -154,24 +171,33 @@ class Variable:
 
 
 class Code:
-    """The function that is being written."""
+    """The function that is being written, and the width of its vectors."""
 
-    def __init__(self, builder: ir.IRBuilder) -> None:
-        self.builder = builder
+    def __init__(self, builder: ir.IRBuilder, lanes: int) -> None:
+        self.builder, self.lanes = builder, lanes
 
     def integer(self, number: Index) -> Value:
         return number if isinstance(number, Value) else Value(self.builder, INTEGER(number))
 
     def vector(self, number: float) -> Value:
-        return Value(self.builder, VECTOR([float(np.float32(number))] * LANES))
+        return Value(self.builder, _floats(number, self.lanes))
+
+    def array(self, size: int) -> Array:
+        """Working space, which LLVM keeps in registers if it is small and used at fixed places."""
+        space = cgutils.alloca_once(self.builder, ir.ArrayType(ir.FloatType(), size))
+        space.align = 4 * WIDE
+        return Array(self, self.builder.bitcast(space, ir.FloatType().as_pointer()))
+
+    def spread(self, number: ir.Value) -> Value:
+        empty = ir.VectorType(number.type, self.lanes)(ir.Undefined)
+        first = Value(self.builder, self.builder.insert_element(empty, number, INTEGER(0)))
+        return first.shuffle(first, [0] * self.lanes)
 
     def lanes_below(self, count: Value) -> Value:
         """A condition that holds in the first `count` lanes."""
-        number = self.builder.trunc(count.raw, LANE_INTEGERS.element)
-        first = self.builder.insert_element(LANE_INTEGERS(ir.Undefined), number, INTEGER(0))
-        counts = self.builder.shuffle_vector(first, first, LANE_INTEGERS([0] * LANES))
-        lanes = LANE_INTEGERS(list(range(LANES)))
-        return Value(self.builder, self.builder.icmp_signed("<", lanes, counts))
+        counts = self.spread(self.builder.trunc(count.raw, ir.IntType(32)))
+        below = self.builder.icmp_signed("<", _integers(range(self.lanes)), counts.raw)
+        return Value(self.builder, below)
 
     def loop(self, count: Index, unroll: bool = False) -> Iterator[Index]:
         """Like `range`, but the loop runs in the compiled code."""
