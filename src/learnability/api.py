@@ -22,11 +22,13 @@ from learnability.project.arguments import as_in_config, taking
 from learnability.project.in_memory import FOLDER, StudyResults, compute, run_plan
 from learnability.project.plan import plan_study
 from learnability.project.studies import SequenceConfig, VerbConfig
+from learnability.sequences.answer_tables import item_columns
+from learnability.sequences.cohorts import with_stimuli
 from learnability.sequences.conformance import check_conformance
 from learnability.sequences.language.lexicon import Lexicon
-from learnability.sequences.network_tables import item_columns, score_snapshots
+from learnability.sequences.scores import percentages
 from learnability.sequences.settings import Design
-from learnability.sequences.testing import trained, with_stimuli
+from learnability.sequences.stored_runs import StoredRun
 
 _READING = list(TableSettings.model_fields)
 _NETWORK_KEYS = [*(key for key in Design.model_fields if key != "learners"), *_READING]
@@ -113,21 +115,17 @@ def train_network(*, seed: int = 1, progress: bool = True, **settings: Any) -> T
     cohort, stimuli = next(with_stimuli(study.learners, study.conditions))
     simulation = cohort.simulation(seed)
     arrays = compute([simulation], [], "Training", progress, {})[simulation.result]
-    network = trained(cohort, stimuli, seed, arrays)
-    assert isinstance(network, Network)
+    run = StoredRun(cohort, stimuli, seed, arrays)
+    assert isinstance(run.learner, Network)
     scores, items = {}, []
-    for test, epoch, by_item, found in score_snapshots(
-        {cohort.recipe.length: network}, stimuli, seed
-    ):
-        scores[test] = {"epoch": epoch} | found
+    for test, epoch, found in run.answers():
+        scores[test] = {"epoch": epoch} | percentages(found)
         labels = {"test": test, "epoch": epoch}
-        items += [
-            pd.DataFrame(labels | part) for part in item_columns(stimuli.items[test], by_item)
-        ]
+        items += [pd.DataFrame(labels | columns) for columns in item_columns(found)]
     table = pd.DataFrame.from_dict(scores, orient="index").rename_axis("test")
     weights = {name: array.copy() for name, array in group(arrays, "weights").items()}
     return TrainedNetwork(
-        weights, table, pd.concat(items, ignore_index=True), network, stimuli.lexicon
+        weights, table, pd.concat(items, ignore_index=True), run.learner, stimuli.lexicon
     )
 
 

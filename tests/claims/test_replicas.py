@@ -200,7 +200,7 @@ def test_a_printed_mean_of_a_condition_that_was_not_run_is_left_out_of_the_match
         Mean(**WORDS | {"claim": name}, kind="mean", condition=name, mean=4, sd=1, n=3)
         for name in ("a", "absent")
     ]
-    found = judge_replicas(scores.assign(percent=np.arange(9.0)), claims)
+    found = judge_replicas(scores.assign(learner="srn", percent=np.arange(9.0)), claims)
     assert found["claims"]["cannot_be_checked"].tolist() == [0, 3]
     assert found["matches"]["claim"].tolist() == ["a", matching.ALL]
     assert found["calibration"]["statistics"].tolist() == [1]

@@ -8,8 +8,9 @@ from scipy import stats
 from learnability import run_study
 from learnability.learners.srn import SRN, plain
 from learnability.project.plan import make_plan
-from learnability.sequences import hidden, scoring
-from learnability.sequences.scoring import discrimination, hear_stream, percentages, score_outputs
+from learnability.sequences import hidden, network_tests
+from learnability.sequences.network_tests import hear_alone, hear_stream, score_outputs
+from learnability.sequences.scores import discrimination, percent
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.summaries import falls, item_choice
 
@@ -81,7 +82,7 @@ def test_scores_are_those_of_the_plain_network_run_string_by_string(papers):
             np.mean([distance < np.linalg.norm(output - r) for r in B if (r != b).any()])
         )
     assert by_item["two_choice"].tolist() == expected
-    score = percentages(items, by_item, None)["two_choice"]
+    score = percent(items, by_item["two_choice"])
     assert 0 < score == pytest.approx(100 * np.mean(expected))
 
 
@@ -90,10 +91,10 @@ def test_where_a_test_is_cut_into_pieces_changes_no_bit(papers, monkeypatch, res
     condition = make_plan().studies["inoue"].conditions[1]
     lexicon, items = condition.lexicon, Stimuli.of(condition, reset).items["novel"]
     network = SRN(lexicon.words, 1, lexicon.codes, weight_limit=2.0)
-    whole = hear_stream(network, items, 1)["luce"], scoring.compare_strings(network, items)
-    monkeypatch.setattr(scoring, "PART_VALUES", 64 * 7)
+    whole = hear_stream(network, items, 1)["luce"], hear_alone(network, items)
+    monkeypatch.setattr(network_tests, "PART_VALUES", 64 * 7)
     assert hear_stream(network, items, 1)["luce"].tobytes() == whole[0].tobytes()
-    assert scoring.compare_strings(network, items).tobytes() == whole[1].tobytes()
+    assert hear_alone(network, items).tobytes() == whole[1].tobytes()
 
 
 def test_the_spread_over_items_is_hypergeometric():
@@ -145,5 +146,7 @@ def test_a_large_and_reliable_fall_is_warned_of(last, warned):
         pd.DataFrame({0: [0, 0, 0], 10: [90, 92, 91], 20: last}).rename_axis("seed").reset_index()
     )
     table = table.melt("seed", var_name="epoch", value_name="trained")
-    found = falls(table.assign(condition="24", test="t", trained_score="exact"), "set size")
+    found = falls(
+        table.assign(learner="srn", condition="24", test="t", trained_score="exact"), "set size"
+    )
     assert ["from 91.0% at epoch 10 to 57.7%" in note for note in found["note"]] == [True] * warned

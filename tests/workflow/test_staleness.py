@@ -32,8 +32,8 @@ from learnability.project.plan import make_plan
 pytestmark = pytest.mark.slow
 
 SECOND = "frames/networks/few/seed-2"
-STEPS = {"score_networks": "frames", "describe_language": "frames", "gather_chains": "verbs"}
-FRAMES = {NETWORK, SECOND, "score_networks"}
+STEPS = {"test_learners": "frames", "describe_language": "frames", "gather_chains": "verbs"}
+FRAMES = {NETWORK, SECOND, "test_learners"}
 VERBS = {CHAIN, "gather_chains"}
 
 
@@ -60,9 +60,9 @@ def stale():
         ("frames.training.epochs=5", FRAMES, VERBS),
         ("frames.network.hidden=8", FRAMES, VERBS),
         ("frames.conditions.few.slots.X=X1 X3", FRAMES | {"describe_language"}, VERBS),
-        ("frames.seeds=3", {"frames/networks/few/seed-3", "score_networks"}, {NETWORK, SECOND}),
+        ("frames.seeds=3", {"frames/networks/few/seed-3", "test_learners"}, {NETWORK, SECOND}),
         ("frames.conditions.more.slots.X=X3", {"frames/networks/more/seed-1"}, {NETWORK, SECOND}),
-        ("frames.tests.novel.slots.X=N3", {"score_networks"}, VERBS | {NETWORK, SECOND}),
+        ("frames.tests.novel.slots.X=N3", {"test_learners"}, VERBS | {NETWORK, SECOND}),
         ("frames.training.rate=1e-1", set(), FRAMES | VERBS),
         ("frames.title=Another title", set(), FRAMES | VERBS),
         ("verbs.hbm.alpha_rate=2", VERBS, FRAMES),
@@ -96,9 +96,9 @@ def test_a_table_counts_by_its_content(folder, monkeypatch):
 def test_a_damaged_or_edited_result_is_made_again(folder, monkeypatch):
     monkeypatch.chdir(folder)
     edit(folder / TABLES[0], "novel", "other")
-    assert stale() == {"score_networks"}
+    assert stale() == {"test_learners"}
     (folder / LEARNED[1]).write_bytes((folder / LEARNED[1]).read_bytes()[:-1])
-    assert stale() == VERBS | {"score_networks"}
+    assert stale() == VERBS | {"test_learners"}
 
 
 def test_dates_comments_and_lost_notes_retrain_nothing(folder):
@@ -111,7 +111,7 @@ def test_dates_comments_and_lost_notes_retrain_nothing(folder):
     for path in (folder / "results").rglob("*"):
         os.utime(path, (time.time() + 1000,) * 2)
     planned = rules(snakemake(folder, "--dry-run"))
-    assert "score_networks" in planned
+    assert "test_learners" in planned
     assert not planned.keys() & {"train_network", "sample_chain"}
 
 
@@ -138,12 +138,12 @@ def test_editing_a_figure_redraws_it_and_only_a_new_version_retrains(tmp_path, f
         source.write("# Another colour.\n")
     planned = rules(snakemake(folder, "--dry-run", root=root))
     assert "draw_sequences" in planned
-    assert not planned.keys() & {"train_network", "sample_chain", "score_networks"}
+    assert not planned.keys() & {"train_network", "sample_chain", "test_learners"}
 
     with (root / "src/learnability/learners/readout.py").open("a") as source:
         source.write("# No list names this module, yet scoring loads it.\n")
     planned = rules(snakemake(folder, "--dry-run", root=root))
-    assert "score_networks" in planned
+    assert "test_learners" in planned
     assert not planned.keys() & {"train_network", "sample_chain"}
 
     # The unedited kernel runs first, to leave its compiled code and its checkpoint in the way.

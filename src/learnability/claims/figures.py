@@ -18,7 +18,8 @@ from learnability.report.style import (
     new_figure,
     series_styles,
 )
-from learnability.sequences.figures import SCORE_NAMES, error_bars
+from learnability.sequences.figures import error_bars
+from learnability.sequences.scores import SCORES
 
 MOST_CELLS = 4
 
@@ -84,7 +85,7 @@ def sequence_specifications(
             )
         axes.set(ylim=(-5, 105), yticks=[0, 50, 100])
         axes.set_ylabel(f"{short(factor)}\n{labels[name]} (%)", rotation=0, ha="right", va="center")
-    panels[0].set_title(SCORE_NAMES[means["score"].iloc[0]], loc="left")
+    panels[0].set_title(SCORES[means["score"].iloc[0]].title, loc="left")
     return figure
 
 
@@ -105,7 +106,7 @@ def learner_specifications(means: pd.DataFrame, variants: list[Variant], factor:
             keys.append(axes.errorbar(own["reading"] - 1 + aside, own["mean"], errors, **look))
         axes.set(ylim=(-5, 105), yticks=[0, 50, 100])
         axes.set_ylabel(f"{short(factor)}\n{name} (%)", rotation=0, ha="right", va="center")
-    panels[0].set_title(SCORE_NAMES[means["score"].iloc[0]], loc="left")
+    panels[0].set_title(SCORES[means["score"].iloc[0]].title, loc="left")
     figure.legend(keys, distinct(learners), loc="outside upper right", ncols=min(len(keys), 4))
     return figure
 

@@ -28,25 +28,34 @@ def mark_counted(table: pd.DataFrame, variants: list[Variant]) -> pd.DataFrame:
     return table.assign(counted=pd.Series(flags, table.index, bool))
 
 
-def network_evidence(
-    files: Files, variants: list[Variant], first: Condition, claims: list[Claim]
+def sequence_evidence(
+    files: Files, variants: list[Variant], first: Condition, claims: list[Claim], main_learner: str
 ) -> Iterator[Judged]:
     """Claims are judged after training, and at each length that `snapshot_sweeps` names."""
     sweeps = first.settings.training.snapshot_sweeps
     asked = {nearest_epoch(count, first.sweeps_per_epoch) for count in sweeps}
     for number, variant in enumerate(variants, start=1):
-        by_epoch, final = (files.table(variant.table(n)) for n in ("scores_by_epoch", "scores"))
+        by_epoch = files.table(variant.table("learner_scores_by_epoch"))
+        final = by_epoch[by_epoch["final"]]
         names = list(final["condition"].unique())
+        last = final.loc[final["learner"] == main_learner, "epoch"].max()
         stops = {epoch: by_epoch[by_epoch["epoch"] == epoch] for epoch in sorted(asked)}
-        for epoch, scores in (stops | {final["epoch"].max(): final}).items():
-            if scores["condition"].nunique() == len(names):
+        for epoch, scores in (stops | {last: final}).items():
+            if scores.loc[scores["learner"] == main_learner, "condition"].nunique() == len(names):
                 yield {"reading": number, "epoch": epoch}, evidence_from(scores, names, claims)
 
 
 def evidence_from(scores: pd.DataFrame, conditions: list[str], claims: list[Claim]) -> Evidence:
     """The scores, with an ANOVA and t tests for just those test sets whose claims need them."""
-    tested = {claim.test for claim in claims if isinstance(claim, Effect | WilksLambda | Pair)}
-    anova, pairwise = compare_conditions(scores[scores["test"].isin(tested)], conditions)
+    tested = {(c.learner, c.test) for c in claims if isinstance(c, Effect | WilksLambda | Pair)}
+    found = []
+    for learner in scores["learner"].unique():
+        tests = [test for whose, test in tested if whose == learner]
+        own = scores[(scores["learner"] == learner) & scores["test"].isin(tests)]
+        found.append(
+            [table.assign(learner=learner) for table in compare_conditions(own, conditions)]
+        )
+    anova, pairwise = (pd.concat(tables) for tables in zip(*found, strict=True))
     return Evidence({"scores": scores, "anova": anova, "pairwise": pairwise}, conditions)
 
 

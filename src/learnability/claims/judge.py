@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from learnability.claims import arithmetic, networks, verbs
-from learnability.claims.kinds import Claim, Unchecked
+from learnability.claims.kinds import Claim, OfLearner, Unchecked
 from learnability.claims.verdict import UNCHECKED, Evidence, Finding, NoEvidenceError
 
 COLUMNS = ["claim", "published", "replicated", "verdict", "reason", "place", "kind"]
@@ -40,6 +40,8 @@ _PRINTED: dict[str, Criterion] = {
 def judge(claim: Claim, evidence: Evidence) -> Finding:
     if isinstance(claim, Unchecked):
         return Finding("", UNCHECKED, claim.missing)
+    if isinstance(claim, OfLearner):
+        evidence = evidence.about(claim.learner)
     try:
         return (SIMULATED | _PRINTED)[claim.kind](claim, evidence)
     except NoEvidenceError as missing:

@@ -25,7 +25,14 @@ class _Claim(Settings):
     """Anything that a fair reader should know."""
 
 
-class Mean(_Claim):
+class OfLearner(_Claim):
+    """A claim about a learner of sequences."""
+
+    learner: Name | None = None
+    """By default, the study's main learner."""
+
+
+class Mean(OfLearner):
     """A mean percentage. With `n` but no `sd`, the paper's networks are given our SD."""
 
     kind: Literal["mean"]
@@ -37,7 +44,7 @@ class Mean(_Claim):
     score: Score | None = None
 
 
-class Spread(_Claim):
+class Spread(OfLearner):
     """A standard deviation over networks."""
 
     kind: Literal["spread"]
@@ -47,7 +54,7 @@ class Spread(_Claim):
     n: int = Field(ge=2)
 
 
-class Effect(_Claim):
+class Effect(OfLearner):
     """The conditions differ, by Wilks' test at the printed level."""
 
     kind: Literal["effect"]
@@ -55,7 +62,7 @@ class Effect(_Claim):
     level: float = Field(0.05, gt=0, lt=1)
 
 
-class WilksLambda(_Claim):
+class WilksLambda(OfLearner):
     """The size of the conditions' effect. `df` is one less than the number of conditions."""
 
     kind: Literal["wilks_lambda"]
@@ -65,7 +72,7 @@ class WilksLambda(_Claim):
     n: int = Field(ge=3)
 
 
-class Pair(_Claim):
+class Pair(OfLearner):
     """One condition beats another, after Bonferroni's correction."""
 
     kind: Literal["pair"]
@@ -74,7 +81,7 @@ class Pair(_Claim):
     higher: Name
 
 
-class Gap(_Claim):
+class Gap(OfLearner):
     """In one condition, one test set scores higher than another."""
 
     kind: Literal["gap"]
@@ -83,7 +90,7 @@ class Gap(_Claim):
     higher: Name
 
 
-class Shape(_Claim):
+class Shape(OfLearner):
     """The curve over conditions rises, or is no U."""
 
     kind: Literal["rise", "no_u"]
@@ -176,7 +183,10 @@ KINDS = {
 
 
 def read_claims(path: Path, names: Mapping[str, Collection[str]]) -> list[Claim]:
-    """`names` has the study's own, by what they are: test set, condition, verb or structure."""
+    """`names` has the study's own, by what they are: test set, condition, verb or structure.
+
+    Under `learner` it has the main learner first.
+    """
     document = read_yaml(path)
     if not isinstance(document.values, list):
         raise document.error((), "this should be a list of claims.")
@@ -187,6 +197,8 @@ def read_claims(path: Path, names: Mapping[str, Collection[str]]) -> list[Claim]
             raise document.error((index, "kind"), f"no such kind. {suggest(kind, KINDS)}")
         if any(claim.claim == values.get("claim") for claim in claims):
             raise document.error((index, "claim"), "another claim has the same words.")
+        if issubclass(KINDS[kind], OfLearner) and "learner" in names:
+            values = values | {"learner": values.get("learner") or next(iter(names["learner"]))}
         claims.append(document.validate(KINDS[kind], values, (index,)))
         for key, what, name in _named(claims[-1]):
             if _is_mistyped(what, name, known := names.get(what, [name])):
@@ -199,6 +211,7 @@ def _named(claim: Claim) -> Iterator[tuple[str, str, str]]:
     """Each key that names part of the study, what it names, and the name."""
     compared = "test set" if isinstance(claim, Gap) else "condition"
     kinds = {"test": "test set", "condition": "condition", "lower": compared, "higher": compared}
+    kinds["learner"] = "learner"
     for key, value in claim:
         if key in kinds:
             yield key, kinds[key], value
@@ -214,7 +227,7 @@ def _is_mistyped(what: str, name: str, known: Collection[str]) -> bool:
 
     So such a name is refused only if it is nearly one of the study's, and has the same digits.
     """
-    if name in known or what == "test set":
+    if name in known or what in ("test set", "learner"):
         return name not in known
     alike = [
         each.casefold() for each in known if re.sub(r"\D", "", each) == re.sub(r"\D", "", name)

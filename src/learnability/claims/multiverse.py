@@ -31,9 +31,10 @@ def claim_shares(verdicts: pd.DataFrame) -> pd.DataFrame:
 def compatibility(means: pd.DataFrame, published: list[PublishedMean]) -> pd.DataFrame:
     """At each reading and epoch: does every difference from a published mean allow 0?
 
-    `means` has each test set's own score. Compatible means not ruled out, and no more than that.
+    `means` and `published` are of one learner, by each test set's own score. Compatible means not
+    ruled out, and no more than that.
     """
-    theirs = {(p.test, p.condition): p for p in published if p.learners == "networks"}
+    theirs = {(p.test, p.condition): p for p in published}
     rows = []
     for (reading, epoch), own in means.groupby(["reading", "epoch"], sort=False):
         intervals = [

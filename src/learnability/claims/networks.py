@@ -1,4 +1,4 @@
-"""Criteria for claims about networks' scores."""
+"""Criteria for claims about a learner's scores."""
 
 import math
 
@@ -16,6 +16,7 @@ from learnability.claims.verdict import (
     NoEvidenceError,
     weakest,
 )
+from learnability.sequences.scores import SCORES
 from learnability.sequences.shape import by_seed, dips, steps
 from learnability.stats.intervals import (
     Interval,
@@ -168,6 +169,9 @@ def _direction(step: Interval, significant: bool = True) -> str:
 
 def _scores(evidence: Evidence, test: str, condition: str, column: str = "percent") -> np.ndarray:
     rows = evidence.rows("scores", test=test, condition=condition).sort_values("seed")
+    if rows[column].isna().all():
+        score = SCORES[rows["score"].iloc[0] if column == "percent" else column]
+        raise NoEvidenceError(f"The claim is judged by {score.method}, which needs {score.needs}.")
     if len(rows) < 2 or rows[column].isna().any():
-        raise NoEvidenceError("An interval needs a score from each of at least two networks.")
+        raise NoEvidenceError("An interval needs a score from each of at least two seeds.")
     return rows[column].to_numpy(float)

@@ -62,7 +62,7 @@ def verdicts(judged: pd.DataFrame, replicas: dict[str, str], note: str) -> list[
 def findings(variants: list[Variant], results: Results, conditions: list[Condition]) -> list[Block]:
     if not results.has("multiverse_readings.csv"):
         return []
-    keys, with_networks = tuple(variants[0].choices), results.has("figures/shape_map.png")
+    keys, of_sequences = tuple(variants[0].choices), results.has("figures/shape_map.png")
     table = results.read("multiverse_readings", keys).drop(columns="folder")
     kept = int(table["counted"].sum())
     others = (
@@ -95,7 +95,7 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
         blocks.append(
             results.table("multiverse_claims", "How often each claim holds", caption, shares)
         )
-    if with_networks:
+    if of_sequences:
         blocks += _shapes(results, conditions[0]) if len(conditions) > 1 else []
         blocks += _compatible(results)
     return [*blocks, results.table("multiverse_readings", "The readings", rows=table)]

@@ -21,7 +21,7 @@ from learnability.report.style import (
     SKY,
     new_figure,
 )
-from learnability.sequences.figures import SCORE_NAMES
+from learnability.sequences.scores import SCORES
 
 _SHAPES: dict[str, dict[str, Any]] = {
     "rise": {"marker": "^", "color": BLUE, "s": 26},
@@ -87,7 +87,7 @@ def shape_map(
                 linewidths=0.5,
             )
         axes.set_xticks(range(len(epochs)), [f"{epoch:,}" for epoch in epochs], rotation=90, size=7)
-        axes.set(xlabel="Epoch", title=SCORE_NAMES[name])
+        axes.set(xlabel="Epoch", title=SCORES[name].title)
         axes.tick_params(left=False)
     for axes, number in product(figure.axes, uncounted(variants)):
         axes.axhspan(number - 0.5, number + 0.5, zorder=0, **HATCH)

@@ -14,7 +14,7 @@ from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.steps import OVERVIEW, with_networks, with_other_learners
+from learnability.sequences.steps import OVERVIEW, of_sequences, with_other_learners
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
@@ -29,8 +29,8 @@ _SPECIFICATIONS = Figure(
 
 def _evidence(study: Any) -> dict[str, Path]:
     """The tables that a study's claims are judged from."""
-    networks = ("scores", "anova", "pairwise") if with_networks(study) else ()
-    names = (*_VERB_MODELS, "chi_square") if of_verbs(study) else networks
+    names = [*_VERB_MODELS, "chi_square"] if of_verbs(study) else []
+    names += ["learner_scores"] if of_sequences(study) else []
     return {name: RESULTS / study.folder / f"{name}.csv" for name in names}
 
 
@@ -51,14 +51,18 @@ def judge_claims(files: Files, main: list[Any]) -> None:
     """Give a verdict on each published claim."""
     import pandas as pd
 
+    from learnability.claims.gathering import evidence_from
     from learnability.claims.judge import judge_all
     from learnability.claims.verdict import Evidence
 
     tables = []
     for study in main:
         found = {name: files.table(path) for name, path in _evidence(study).items()}
-        conditions = [condition.name for condition in getattr(study, "conditions", [])]
-        table = judge_all(study.claims, Evidence(found, conditions))
+        evidence = Evidence(found)
+        if of_sequences(study):
+            conditions = [condition.name for condition in study.conditions]
+            evidence = evidence_from(found["learner_scores"], conditions, study.claims)
+        table = judge_all(study.claims, evidence)
         table.insert(0, "study", study.name)
         caveats = found["posterior"]["note"].iloc[0] if "posterior" in found else study.note
         tables.append(table.assign(note=caveats))
@@ -93,9 +97,14 @@ def list_readings(files: Files, readings: list[Variant]) -> None:
 
 
 @step(
-    inputs=[_of_each_reading("scores", "scores_by_epoch", "learning_curves", "shape")],
-    outputs=["multiverse.csv", "multiverse_shapes.csv", "multiverse_published.csv", *_VERDICTS],
-    when=_varied(with_networks),
+    inputs=[
+        _of_each_reading("learner_scores_by_epoch", "learner_means", "learning_curves", "shape")
+    ],
+    outputs=[
+        *("multiverse.csv", "multiverse_learners.csv", "multiverse_shapes.csv"),
+        *("multiverse_published.csv", *_VERDICTS),
+    ],
+    when=_varied(of_sequences),
     target="multiverse",
 )
 def gather_sequence_readings(
@@ -104,37 +113,44 @@ def gather_sequence_readings(
     conditions: list[Condition],
     claims: list[Claim],
     published: list[PublishedMean],
+    main_learner: str,
     note: str,
 ) -> None:
-    """Stack every reading's learning curves and shapes, and judge the claims under each."""
+    """Stack every reading's means, learning curves and shapes, and judge the claims under each."""
     from learnability.claims import gathering
     from learnability.claims.multiverse import compatibility
+    from learnability.sequences.score_tables import main_view
 
     curves = gathering.stacked(files, readings, "learning_curves")
     own = curves["test"].map({name: test.score for name, test in conditions[0].tests.items()})
-    judged = list(gathering.network_evidence(files, readings, conditions[0], claims))
+    judged = list(gathering.sequence_evidence(files, readings, conditions[0], claims, main_learner))
     stops = {(labels["reading"], labels["epoch"]) for labels, _ in judged}
     curves["judged"] = [s in stops for s in zip(curves["reading"], curves["epoch"], strict=True)]
-    files.write_table("multiverse.csv", curves)
-    shapes = gathering.stacked(files, readings, "shape")
-    files.write_table("multiverse_shapes.csv", gathering.mark_counted(shapes, readings))
-    compatible = compatibility(curves[curves["score"] == own], published)
+    files.write_table("multiverse.csv", main_view(curves, main_learner))
+    means, shapes = (
+        gathering.mark_counted(gathering.stacked(files, readings, name), readings)
+        for name in ("learner_means", "shape")
+    )
+    files.write_table("multiverse_learners.csv", means)
+    files.write_table("multiverse_shapes.csv", main_view(shapes, main_learner))
+    theirs = [row for row in published if row.learner == main_learner]
+    compatible = compatibility(curves[curves["score"] == own], theirs)
     compatible = gathering.mark_counted(compatible.assign(note=note), readings)
     files.write_table("multiverse_published.csv", compatible)
     gathering.write_verdicts(files, readings, claims, judged, note)
 
 
 @step(
-    inputs=["multiverse.csv", "multiverse_shapes.csv", "multiverse_published.csv"],
+    inputs=["scores.csv", "multiverse.csv", "multiverse_shapes.csv", "multiverse_published.csv"],
     outputs=[
         _SPECIFICATIONS,
         Figure(
             "shape_map",
-            "Whether simulated networks' scores rise or fall over the conditions, form a U or an "
+            "Whether simulated scores rise or fall over the conditions, form a U or an "
             "inverted one, or are unresolved, for each reading and snapshot.",
         ),
     ],
-    when=_varied(with_networks),
+    when=_varied(of_sequences),
     target="multiverse",
 )
 def draw_sequence_readings(
@@ -142,6 +158,7 @@ def draw_sequence_readings(
     readings: list[Variant],
     conditions: list[Condition],
     published: list[PublishedMean],
+    main_learner: str,
     factor: str,
     note: str,
 ) -> None:
@@ -149,53 +166,55 @@ def draw_sequence_readings(
     from learnability.claims import figures
     from learnability.claims.shape_map import shape_map
     from learnability.report.style import save
+    from learnability.sequences.figures import simulated
     from learnability.sequences.language.lexicon import UNTRAINED_UNITS
+    from learnability.sequences.score_tables import shown_scores
 
     test, settings = next(iter(conditions[0].tests.items()))
+    score = shown_scores(files.table("scores.csv"))[test]
     curves, shapes, compatible = (
         files.table(f"multiverse{name}.csv").astype({"reading": int})
         for name in ("", "_shapes", "_published")
     )
-    shown = curves["judged"] & (curves["test"] == test) & (curves["score"] == settings.score)
-    theirs = {p.condition: p.mean for p in published if (p.learners, p.test) == ("networks", test)}
+    shown = curves["judged"] & (curves["test"] == test) & (curves["score"] == score)
+    wanted = main_learner, test, score
+    theirs = {
+        p.condition: p.mean for p in published if (p.learner, p.test, settings.score) == wanted
+    }
+    label = f"{simulated(main_learner).removesuffix('.')}, test set '{test}'"
     localist = any("localist" in reading.choices.values() for reading in readings)
     notes = figures.hatching_note(readings), UNTRAINED_UNITS if localist else "", note
     save(
         files,
         "specification_curve",
         figures.sequence_specifications(curves[shown], readings, theirs, factor),
-        f"Simulated networks, test set '{test}'. Any bars are 95% intervals. The grey band is the "
-        "default reading.",
+        f"{label}. Any bars are 95% intervals. The grey band is the default reading.",
         *notes,
     )
     save(
         files,
         "shape_map",
-        shape_map(shapes[shapes["test"] == test], compatible, readings, settings.score),
-        f"Simulated networks, test set '{test}': the curve over {factor}, by paired 95% intervals, "
+        shape_map(shapes[shapes["test"] == test], compatible, readings, score),
+        f"{label}: the curve over {factor}, by paired 95% intervals, "
         "uncorrected for the many looks. Row 1 is the default reading.",
         *notes,
     )
 
 
 @step(
-    inputs=[_of_each_reading("learner_scores")],
+    inputs=["multiverse_learners.csv"],
     outputs=[
-        "multiverse_learners.csv",
         Figure("learner_specification_curve", "Each simulated learner's score under each reading."),
     ],
     when=_varied(with_other_learners),
     target="multiverse",
 )
-def gather_learner_readings(files: Files, readings: list[Variant], factor: str, note: str) -> None:
-    """Average each learner's scores under every reading, and draw them."""
-    from learnability.claims import figures, gathering
-    from learnability.claims.multiverse import numbered
+def draw_learner_readings(files: Files, readings: list[Variant], factor: str, note: str) -> None:
+    """Draw the learners side by side, under every reading."""
+    from learnability.claims import figures
     from learnability.report.style import save
-    from learnability.sequences.learner_statistics import means
 
-    table = numbered([means(files.table(r.table("learner_scores"))) for r in readings])
-    files.write_table("multiverse_learners.csv", gathering.mark_counted(table, readings))
+    table = files.table("multiverse_learners.csv").astype({"reading": int})
     test, score = table[table["shared"]].iloc[0][["test", "score"]]
     shown = table[(table["test"] == test) & (table["score"] == score)]
     save(

@@ -34,6 +34,13 @@ class Evidence:
     """Result tables by name: scores, anova, pairwise, grammaticality, and so on."""
     conditions: list[str] = field(default_factory=list)
 
+    def about(self, learner: str | None) -> "Evidence":
+        """Only one learner's rows, where a learner is named."""
+        if learner is None:
+            return self
+        own = {name: rows[rows["learner"] == learner] for name, rows in self.tables.items()}
+        return Evidence(own, self.conditions)
+
     def rows(self, table: str, **wanted: object) -> pd.DataFrame:
         rows = self.tables.get(table, pd.DataFrame(columns=list(wanted)))
         for column, value in wanted.items():

@@ -1,7 +1,7 @@
 """The files that a step declared, and no others: on disk for a job, in memory for a notebook."""
 
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -13,6 +13,8 @@ from learnability.engine.storage.hdf5 import Arrays, read_arrays
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+    from learnability.engine.storage.tidy import TableWriter
 
 Name = str | Path
 """Text is a name within the study's folder. A path starts from the project's folder."""
@@ -62,6 +64,14 @@ class Files:
 
         with self.create(name) as file:
             file.write(to_csv(table).encode())
+
+    @contextmanager
+    def table_writer(self, name: str, columns: Sequence[str]) -> Iterator["TableWriter"]:
+        """For a table of any length, which is written as its rows come."""
+        from learnability.engine.storage.tidy import writing
+
+        with self.create(name) as file, writing(file, name, columns) as writer:
+            yield writer
 
     def write_figure(self, name: str, figure: "Figure") -> None:
         for kind, metadata in FIGURE_FORMATS.items():

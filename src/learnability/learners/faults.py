@@ -74,6 +74,8 @@ def checked_learner(model: str, learner: Learner) -> Learner:
 
 def checked_number(model: str, call: str, value: object) -> float:
     """NumPy's and PyTorch's single numbers count as numbers."""
+    if type(value) is float and math.isfinite(value):
+        return value
     number = value.item() if getattr(value, "ndim", None) == 0 else value  # type: ignore[attr-defined]
     if not isinstance(number, Real) or not math.isfinite(number):
         raise LearnerError(
@@ -83,28 +85,35 @@ def checked_number(model: str, call: str, value: object) -> float:
     return float(number)
 
 
+def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
+    call = f"familiarity({words[:12]})"
+    with blaming(model, f"in {call}"):
+        value = learner.familiarity(list(words))
+    return checked_number(model, call, value)
+
+
 def checked_probabilities(
-    model: str, call: str, value: Any, places: dict[str, int], size: int
-) -> np.ndarray:
-    """A row of this size, with each word's probability in its place."""
+    model: str, call: str, value: Any, places: dict[str, int]
+) -> dict[str, float]:
+    """The probability of each word that was given one, in the order of their `places`."""
     if not isinstance(value, Mapping):
         cause = f"gave {_described(value)} for {call}, which should be a dict of probabilities"
         raise LearnerError(f"the learner {model} {cause}.")
-    row = np.zeros(size)
-    for word, chance in value.items():
+    for word in value:
         if word not in places:
             cause = f"predicted {word!r} in {call}, which is not in its vocabulary"
             raise LearnerError(f"the learner {model} {cause}.")
-        is_plain = type(chance) is float and 0 <= chance <= 1
-        row[places[word]] = (
-            chance if is_plain else checked_number(model, f"'{word}' in {call}", chance)
-        )
-    if row.min() < 0 or abs(row.sum() - 1) > 1e-3:
+    chances = {word: value[word] for word in sorted(value, key=places.__getitem__)}
+    for word, chance in chances.items():
+        if not (type(chance) is float and 0 <= chance <= 1):
+            chances[word] = checked_number(model, f"'{word}' in {call}", chance)
+    total, least = sum(chances.values()), min(chances.values(), default=0)
+    if least < 0 or abs(total - 1) > 1e-3:
         raise LearnerError(
-            f"the learner {model} gave probabilities for {call} that sum to {row.sum():g}, the "
-            f"least being {row.min():g}. They should sum to 1, with none below 0."
+            f"the learner {model} gave probabilities for {call} that sum to {total:g}, the "
+            f"least being {least:g}. They should sum to 1, with none below 0."
         )
-    return row
+    return chances
 
 
 def checked_state(model: str, state: object) -> dict[str, np.ndarray]:

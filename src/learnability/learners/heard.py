@@ -12,6 +12,8 @@ from learnability.learners.walks import walk
 PAUSE = -1
 """Stands for a pause, unless the learner takes the pause as one of its words."""
 
+SNAPSHOT_EPOCHS = tuple(step * 10**power for power in range(10) for step in (1, 2, 5))
+"""They do not depend on the run's length, so a longer run has the same early snapshots."""
 SETTLING_WORDS = 100
 MOST_STARTING_POINTS = 48
 _BLOCK_WORDS = 2**16

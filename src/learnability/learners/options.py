@@ -16,6 +16,7 @@ GIVEN = ("codes", "pause")
 _UNTYPED = (Any, object, list, tuple, dict)
 
 
+@cache
 def takes(model: type, name: str) -> bool:
     return name in inspect.signature(model).parameters
 

@@ -9,6 +9,7 @@ from learnability.engine.steps import step
 from learnability.people.entrants import Entrant
 from learnability.people.records import Judgments
 from learnability.people.steps import people_figures, people_tables
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import of_sequences, with_networks
 
@@ -22,7 +23,7 @@ def _said_yes_or_no(study: Any) -> bool:
 
 
 def _networks_answers(study: Any) -> list[Path]:
-    names = ("items.csv", "familiarity.csv") if study.networks else ()
+    names = ("learner_items.csv",) if study.networks else ()
     return [RESULTS / study.folder / name for name in names]
 
 
@@ -122,13 +123,17 @@ def draw_predictions(files: Files, factor: str, note: str) -> None:
     when=_said_yes_or_no,
 )
 def match_networks(
-    files: Files, judgments: Judgments, conditions: list[Condition], note: str
+    files: Files,
+    judgments: Judgments,
+    networks: list[LearnerCohort],
+    conditions: list[Condition],
+    note: str,
 ) -> None:
     """Accuracy and d-prime, beside the networks' scores on the same strings."""
     from learnability.people import string_tables, tables
 
     names = [condition.name for condition in conditions]
-    items = string_tables.network_items(files)
+    items = string_tables.network_items(files, networks)
     tables.write(files, judgments, **string_tables.beside_networks(judgments, items, names, note))
 
 

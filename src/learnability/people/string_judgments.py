@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import special, stats
 
 from learnability.people.verb_judgments import average
-from learnability.sequences.scoring import discrimination
+from learnability.sequences.scores import discrimination
 
 ALL_STRINGS = "(all strings)"
 GROUP = ["test", "condition"]

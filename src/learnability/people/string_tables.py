@@ -8,20 +8,18 @@ from learnability.notes import noted
 from learnability.people import accuracy, tables
 from learnability.people import string_judgments as people
 from learnability.people.records import Judgments
-from learnability.sequences.cohorts import SRN
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.stats.anova_designs import analyse
 from learnability.stats.scores import Score, Scores
 
 
-def network_items(files: Files) -> pd.DataFrame:
+def network_items(files: Files, networks: list[LearnerCohort]) -> pd.DataFrame:
     """Strings are compared here, so each one's Luce ratio is that from the settled context."""
-    if "items.csv" not in files:
+    if not networks:
         kinds = {"seed": int, "grammatical": bool, "luce": float, "two_choice": float}
         return pd.DataFrame(columns=["test", "condition", "string", *kinds]).astype(kinds)
-    settled = (
-        files.table("familiarity.csv").rename(columns={"familiarity": "luce"}).drop_duplicates()
-    )
-    return files.table("items.csv").drop(columns="luce").merge(settled[settled["learner"] == SRN])
+    items = files.table("learner_items.csv")
+    return items[items["learner"] == networks[0].learner].assign(luce=items["familiarity"])
 
 
 def scored(judgments: Judgments, names: list[str]) -> dict[str, pd.DataFrame]:

@@ -26,7 +26,7 @@ from learnability.people.reconstructed import Reconstructed, read_reconstructed
 from learnability.people.records import Judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.sequences.settings import SequenceSettings
-from learnability.sequences.study import SequenceStudy, resolve_sequences
+from learnability.sequences.study import SequenceStudy, main_learner, resolve_sequences
 from learnability.verbs.counts import read_counts
 from learnability.verbs.settings import VerbSettings
 from learnability.verbs.study import VerbComparison, VerbStudy, resolve_verbs
@@ -134,8 +134,12 @@ def resolve_study(
 def _names(parts: dict[str, Any]) -> dict[str, list[str]]:
     if "counts" in parts:
         return {"verb": parts["counts"].verbs, "structure": parts["counts"].structures}
-    conditions = parts["conditions"]
-    return {"test set": list(conditions[0].tests), "condition": [each.name for each in conditions]}
+    conditions, cohorts = parts["conditions"], parts["learners"]
+    return {
+        "test set": list(conditions[0].tests),
+        "condition": [each.name for each in conditions],
+        "learner": list(dict.fromkeys([main_learner(cohorts), *(c.learner for c in cohorts)])),
+    }
 
 
 def _sequences(

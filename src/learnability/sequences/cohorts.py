@@ -1,6 +1,6 @@
 """A study's `learners:`, resolved into a cohort of seeds for each learner in each condition."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
@@ -14,14 +14,14 @@ from learnability.inputs.config import Document, Keys, merged
 from learnability.inputs.names import folder_names
 from learnability.learners import catalogue, options
 from learnability.learners.contract import Learner, has
-from learnability.notes import warn
+from learnability.notes import counted, warn
 from learnability.sequences import networks
 from learnability.sequences.language.conditions import Condition, with_test_context
 from learnability.sequences.settings import OwnTraining, SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 
 SRN = "srn"
-"""The learner of this name has the folder networks/, and the tables about networks."""
+"""The default learner. It is the main one wherever it is listed, and has the folder networks/."""
 
 MAX_STRETCH = 20_000_000
 
@@ -43,6 +43,17 @@ class LearnerCohort(Cohort):
     """Whether the pause is one of its words."""
     words: int
     """How many it hears."""
+
+    @property
+    def kind(self) -> str:
+        """What tables call such learners, where they stand beside people."""
+        return "networks" if self.model == SRN else "models"
+
+    @property
+    def exposure(self) -> str:
+        """A sentence that says so, if it did not hear what the others did."""
+        epochs = counted(self.epochs_until(0), "epoch")
+        return f"'{self.learner}' heard its own {epochs}." if self.own_epochs else ""
 
     def epochs_until(self, phase: int) -> int:
         """All the epochs up to the end of a phase. The last is numbered 0."""
@@ -82,6 +93,21 @@ def plan_cohorts(
         raise document.error((*at, "learners"), "none of these learners can run here.")
     # A step about the language or the networks does not depend on the other learners.
     return [_without_learners(condition) for condition in shown.values()], cohorts
+
+
+def with_stimuli(
+    cohorts: list[LearnerCohort], conditions: list[Condition]
+) -> Iterator[tuple[LearnerCohort, Stimuli]]:
+    """Each cohort, with what it hears and is tested on. Those that are alike share one object."""
+    by_name = {condition.name: condition for condition in conditions}
+    made: dict[tuple[Any, ...], Stimuli] = {}
+    for cohort in cohorts:
+        epochs = [phase["epochs"] for phase in cohort.recipe.inputs.get("earlier", [])]
+        if (key := (cohort.condition, cohort.reset_at_test, *epochs)) not in made:
+            stimuli = Stimuli.of(by_name[cohort.condition], cohort.reset_at_test)
+            earlier = [replace(p, epochs=n) for p, n in zip(stimuli.earlier, epochs, strict=True)]
+            made[key] = replace(stimuli, earlier=earlier)
+        yield cohort, made[key]
 
 
 def learner_inputs(kind: type[Learner], stimuli: Stimuli) -> dict[str, Any]:

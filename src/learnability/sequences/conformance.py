@@ -10,13 +10,14 @@ from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import LearnerError
 from learnability.inputs.config import Document
 from learnability.learners.contract import Learner, has
-from learnability.learners.faults import blaming
+from learnability.learners.faults import ask_familiarity, blaming
+from learnability.sequences.cohorts import with_stimuli
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.study import resolve_sequences
-from learnability.sequences.testing import answer, with_stimuli
+from learnability.sequences.testing import Tester
 from learnability.sequences.trace import ask_trace, trace_of
-from learnability.sequences.training import LearnerTraining, ask_familiarity
+from learnability.sequences.training import LearnerTraining
 
 _LANGUAGE = {
     "kind": "sequences",
@@ -70,7 +71,7 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
     whole.advance(0, total)
     expected = answers(whole.learner)
     require(answers(whole.learner, _PROBES[::-1]), "a test must change nothing")
-    answer(whole.learner, model, stimuli, SEED, bool(whole.inputs.get("pause")))  # as a study would
+    Tester(whole.learner, model, stimuli, SEED).all_answers()  # as a study would
 
     again = start()
     again.advance(0, total)

@@ -8,13 +8,14 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.errors import naming
 from learnability.notes import join_notes
-from learnability.sequences.cohorts import LearnerCohort
+from learnability.sequences.cohorts import LearnerCohort, with_stimuli
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.learner_tables import LABELS, score_row
-from learnability.sequences.testing import answer, answers, untrained, with_stimuli
+from learnability.sequences.score_tables import after_training, score_row
+from learnability.sequences.scores import ERRORS, SCORES, shown_score
+from learnability.sequences.stored_runs import StoredRun, untrained
+from learnability.sequences.testing import Tester
 from learnability.stats.intervals import mean_interval
 
-CHANCE = {"discrimination": 50, "two_choice": 50}
 _DESCRIBED = {"untrained": "with no training", "scrambled": "after scrambled words"}
 _COLUMNS = ["learner", "condition", "test", "score", "learner_mean", "control"]
 _COLUMNS += ["mean", "low", "high", "n", "passes", "note"]
@@ -27,29 +28,24 @@ def control_scores(
     conditions: list[Condition],
 ) -> pd.DataFrame:
     rows = []
-    for control, cohorts in (("untrained", learners), ("scrambled", scrambled)):
-        for cohort, stimuli in with_stimuli(cohorts, conditions):
-            for simulation in cohort.simulations:
-                if control == "scrambled":
-                    found = answers(files, cohort, stimuli, simulation, words=False)[0]
-                else:
-                    with naming(f"{simulation.name}, untrained as a control"):
-                        learner, found = untrained(cohort, stimuli, simulation.number), {}
-                        for each in stimuli.by_phase.values():
-                            found |= answer(
-                                learner, cohort.model, each, simulation.number, cohort.hears_pause
-                            )
-                for test, own in found.items():
-                    labels = zip(
-                        LABELS,
-                        (cohort.learner, cohort.condition, simulation.number, test),
-                        strict=True,
-                    )
-                    rows.append(
-                        {"control": control, **dict(labels)}
-                        | score_row(cohort, stimuli.items[test], own, "")
-                    )
-    return pd.DataFrame(rows).drop(columns=["epochs", "note"])
+    for cohort, stimuli in with_stimuli(learners, conditions):
+        for seed, simulation in enumerate(cohort.simulations, start=1):
+            with naming(f"{simulation.name}, untrained as a control"):
+                learner = untrained(cohort, stimuli, seed)
+                for of_phase in stimuli.by_phase.values():
+                    tester = Tester(learner, cohort.model, of_phase, seed)
+                    for test, found in tester.all_answers(every_word=False).items():
+                        rows.append(score_row(cohort, seed, test, 0, found, ""))
+    controls = ["untrained"] * len(rows)
+    for cohort, stimuli in with_stimuli(scrambled, conditions):
+        for seed, simulation in enumerate(cohort.simulations, start=1):
+            with naming(simulation.name):
+                run = StoredRun(cohort, stimuli, seed, files.result(simulation))
+                rows += [score_row(cohort, seed, *each, "") for each in run.answers()]
+    controls += ["scrambled"] * (len(rows) - len(controls))
+    table = after_training(pd.DataFrame(rows)).drop(columns=["epochs", "note", *ERRORS])
+    table.insert(0, "control", controls)
+    return table
 
 
 def compare(scores: pd.DataFrame, controls: pd.DataFrame, note: str) -> pd.DataFrame:
@@ -61,16 +57,13 @@ def compare(scores: pd.DataFrame, controls: pd.DataFrame, note: str) -> pd.DataF
     rows: list[dict[str, Any]] = []
     by, cells = ["learner", "condition", "test"], controls.groupby(["learner", "condition", "test"])
     for cell, own in scores.groupby(by, sort=False):
-        wanted = (own["score"].iloc[0], "discrimination", "two_choice", "luce")
-        score = next((each for each in wanted if own[each].notna().all()), "")
-        for control, theirs in (
-            cells.get_group(cell).groupby("control", sort=False) if score else ()
-        ):
-            if theirs[score].isna().any():
+        score = shown_score(own)
+        for control, theirs in cells.get_group(cell).groupby("control", sort=False):
+            if own[score].isna().any() or theirs[score].isna().any():
                 continue
             found, labels = mean_interval(theirs[score]), dict(zip(by, cell, strict=True))
-            if score in CHANCE:
-                passes = _least(theirs[score].to_numpy()) > CHANCE[score]
+            if chance := SCORES[score].chance:
+                passes = _least(theirs[score].to_numpy()) > chance
             else:
                 lead = own[score].to_numpy() - theirs[score].to_numpy()
                 passes = own[score].mean() > 0 and _least(lead) <= 0

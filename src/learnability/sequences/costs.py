@@ -16,31 +16,30 @@ SECONDS_PER_COMPARISON, SECONDS_PER_PROBABILITY = 2e-8, 2e-6
 BYTES_PER_TEST_WORD, BYTES_PER_ROW = 200, 1500
 
 
-def of_scoring(study: SequenceStudy) -> Cost:
-    """Every snapshot of the networks."""
-    seconds = rows = 0.0
-    for cohort, condition in zip(study.networks, study.conditions, strict=True):
-        tested = cohort.size * count_snapshots(condition)
-        seconds += cohort.size * SECONDS_PER_FILE + tested * _network_seconds(condition)
-        rows += tested * len(condition.tests)
-    return Cost(seconds, _megabytes(study, rows))
-
-
-def of_testing(study: SequenceStudy) -> Cost:
-    """Every learner, after training."""
-    conditions, seconds = {condition.name: condition for condition in study.conditions}, 0.0
+def of_testing(study: SequenceStudy, curves: bool = True) -> Cost:
+    """Every learner, after training and, with `curves`, at each snapshot."""
+    conditions, seconds, rows = {each.name: each for each in study.conditions}, 0.0, 0
     for cohort in study.learners:
         condition = conditions[cohort.condition]
         per_word = SECONDS_PER_SCORE + len(condition.lexicon.words) * SECONDS_PER_PROBABILITY
-        own = _network_seconds(condition) if cohort.model == SRN else _words(condition) * per_word
-        seconds += cohort.size * (SECONDS_PER_FILE + own)
-    rows = sum(cohort.size for cohort in study.learners) * len(study.conditions[0].tests)
+        once = _network_seconds(condition) if cohort.model == SRN else _words(condition) * per_word
+        times = count_snapshots(condition) if curves else 1
+        seconds += cohort.size * (SECONDS_PER_FILE + times * once)
+        rows += cohort.size * times * len(condition.tests)
     return Cost(seconds, _megabytes(study, rows))
 
 
 def of_controls(study: SequenceStudy) -> Cost:
-    once = of_testing(study)
+    once = of_testing(study, curves=False)
     return Cost(2 * once.seconds, once.megabytes)
+
+
+def of_hidden_states(study: SequenceStudy) -> Cost:
+    seconds = sum(
+        cohort.size * (SECONDS_PER_FILE + _network_seconds(condition))
+        for cohort, condition in zip(study.networks, study.conditions, strict=True)
+    )
+    return Cost(seconds, _megabytes(study, 0))
 
 
 def _network_seconds(condition: Condition) -> float:

@@ -1,4 +1,4 @@
-"""Figures of networks' scores."""
+"""Figures of the main learner's scores, and of learning curves."""
 
 import textwrap
 from typing import Any
@@ -21,33 +21,41 @@ from learnability.report.style import (
     new_figure,
     series_styles,
 )
+from learnability.sequences.cohorts import SRN
+from learnability.sequences.scores import SCORES, shown_score
 
-SCORE_NAMES = {
-    "exact": "Exact match",
-    "two_choice": "Two-choice score",
-    "luce": "Luce ratio",
-    "discrimination": "Discrimination",
-}
-WITH_CHANCE = ("two_choice", "discrimination")
 MOST_PANELS = 12
+
+
+def simulated(*learners: str) -> str:
+    """For a figure's foot."""
+    if len(learners) > 1:
+        return "Simulated learners."
+    return "Simulated networks." if learners == (SRN,) else f"Simulated learner '{learners[0]}'."
+
+
+def intervals(marks: str, scores: pd.DataFrame) -> str:
+    """For a figure's foot, if it has any."""
+    return f"{marks} are 95% intervals of the mean." if scores["seed"].nunique() > 1 else ""
 
 
 def generalisation(
     scores: pd.DataFrame, table: pd.DataFrame, factor: str, alone: bool = False
 ) -> Figure:
-    """The first test set by its own score. Unless `alone`, also by one that people have."""
-    test, score = scores["test"].iloc[0], scores["score"].iloc[0]
+    """The first test set by its shown score. Unless `alone`, also by one that people have."""
+    test = scores["test"].iloc[0]
     scores, table = scores[scores["test"] == test], table[table["test"] == test]
+    score = shown_score(scores)
     names = list(scores["condition"].unique())
     panels = [score]
     if alone:
-        table = table[table["learners"] == "networks"]
-    elif score not in WITH_CHANCE and scores["two_choice"].notna().any():
+        table = table[table["learners"] != "people"]
+    elif SCORES[score].chance is None and scores["two_choice"].notna().any():
         panels.append("two_choice")
     wide = len(panels) > 1 or len(names) > 8
     figure = new_figure(3.7, WIDTH if wide else NARROW)
     for axes, shown in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
-        _networks(axes, scores, table, names, shown)
+        _runs(axes, scores, table, names, shown)
         if shown == score:
             _trained(axes, table, names, score)
         published = (table["score"] == shown) & (table["source"] != "simulated")
@@ -58,7 +66,7 @@ def generalisation(
             _published(axes, rows, names, str(source), 72 if wide else 26)
         percent_axes(axes, shown)
         label_conditions(axes, names, factor)
-        axes.set_title(f"{SCORE_NAMES[shown]}, test set '{short(test)}'", loc="left")
+        axes.set_title(f"{SCORES[shown].title}, test set '{short(test)}'", loc="left")
     entries = {
         label: handle
         for axes in figure.axes
@@ -68,38 +76,40 @@ def generalisation(
     return figure
 
 
-def learning_curves(curves: pd.DataFrame, scores: pd.DataFrame, factor: str) -> Figure:
-    tests = scores.drop_duplicates("test").set_index("test")["score"].head(MOST_PANELS)
-    names = list(scores["condition"].unique())
-    columns = min(2, len(tests))
-    rows = -(-len(tests) // columns)
+def learning_curves(curves: pd.DataFrame, scores: pd.DataFrame, factor: str) -> tuple[Figure, str]:
+    """A panel for each learner and test set that has a curve, and a note of any left out."""
+    by, names = ["learner", "test"], list(scores["condition"].unique())
+    epochs = curves.groupby(by)["epoch"].nunique()
+    cells = [(cell, shown_score(rows)) for cell, rows in scores.groupby(by, sort=False)]
+    cells = [each for each in cells if epochs.get(each[0], 0) > 1] or cells
+    cut = f"The first {MOST_PANELS} of {len(cells)} panels." if len(cells) > MOST_PANELS else ""
+    cells = cells[:MOST_PANELS]
+    columns = min(2, len(cells))
+    rows = -(-len(cells) // columns)
     figure = new_figure(0.9 + 2.1 * rows, 7 if columns > 1 else 4.5)
-    titles = dict(zip(tests.index, distinct(tests.index), strict=True))
-    for place, (test, score) in enumerate(tests.items(), start=1):
+    tests, learners = (
+        dict(zip(scores[name].unique(), distinct(scores[name].unique()), strict=True))
+        for name in ("test", "learner")
+    )
+    for place, ((learner, test), score) in enumerate(cells, start=1):
         axes = figure.add_subplot(rows, columns, place)
-        shown = curves[
-            (curves["test"] == test) & (curves["score"] == score) & (curves["epoch"] > 0)
-        ]
+        wanted = (curves[[*by, "score"]] == [learner, test, score]).all(axis=1)
+        shown = curves[wanted & (curves["epoch"] > 0)]
         lines = []
         for name, style in zip(names, series_styles(len(names)), strict=True):
             own = shown[shown["condition"] == name]
-            axes.fill_between(
-                own["epoch"],
-                own["low"].clip(0),
-                own["high"].clip(upper=100),
-                color=style["color"],
-                alpha=0.15,
-                lw=0,
-            )
+            low, high = own["low"].clip(0), own["high"].clip(upper=100)
+            axes.fill_between(own["epoch"], low, high, color=style["color"], alpha=0.15, lw=0)
             lines += axes.plot("epoch", "mean", data=own, markersize=3, linewidth=1.2, **style)
         axes.set(xlim=(0.8, 1.25 * max([2, *shown["epoch"]])), xscale="log", xlabel="Epoch")
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.tick_params(axis="x", which="minor", labelbottom=False)
         percent_axes(axes, score)
-        axes.set_title(f"{SCORE_NAMES[score]}, test set '{titles[test]}'", loc="left")
+        whose = f"{learners[learner]}\n" if len(learners) > 1 else ""
+        axes.set_title(f"{whose}{SCORES[score].title}, test set '{tests[test]}'", loc="left")
     labels = [f"{short(factor)} {name}" for name in distinct(names)]
     figure.legend(lines, labels, loc="outside upper center", ncols=min(len(names), 2 * columns))
-    return figure
+    return figure, cut
 
 
 def label_conditions(axes: Axes, names: list[str], factor: str) -> None:
@@ -109,12 +119,17 @@ def label_conditions(axes: Axes, names: list[str], factor: str) -> None:
     axes.set(xlim=(-0.5, len(names) - 0.5), xlabel=short(factor[:1].upper() + factor[1:], 48))
 
 
-def _networks(
+def _runs(
     axes: Axes, scores: pd.DataFrame, table: pd.DataFrame, names: list[str], score: str
 ) -> None:
     seeds = scores["seed"].max()
     places = scores["condition"].map(names.index) - 0.28 + 0.2 * scores["seed"] / seeds
-    axes.scatter(places, scores[score], s=9, color=SKY, linewidths=0, label="One network (ours)")
+    one = (
+        "network"
+        if "networks" in set(table.loc[table["source"] == "simulated", "learners"])
+        else "run"
+    )
+    axes.scatter(places, scores[score], s=9, color=SKY, linewidths=0, label=f"One {one} (ours)")
     means = table[(table["score"] == score) & (table["source"] == "simulated")]
     axes.errorbar(
         means["condition"].map(names.index),
@@ -131,7 +146,7 @@ def _trained(axes: Axes, table: pd.DataFrame, names: list[str], score: str) -> N
     rows = table[table["source"] == "simulated"].dropna(subset="trained")
     if len(rows := rows.drop_duplicates("condition")):
         by = rows["trained_score"].iloc[0]
-        label = "Ours on training strings" + (f"\n({SCORE_NAMES[by]})" if by != score else "")
+        label = "Ours on training strings" + (f"\n({SCORES[by].title})" if by != score else "")
         places = rows["condition"].map(names.index)
         axes.plot(places, rows["trained"], "D", ms=5, mfc="none", color=INK, label=label, zorder=4)
 
@@ -153,17 +168,17 @@ def _published(axes: Axes, rows: pd.DataFrame, names: list[str], source: str, le
         marker="^" if people else "s",
         linestyle=":" if people else "--",
         capsize=2,
-        label=textwrap.fill(f"{'People' if people else 'Networks'}, {source}", letters),
+        label=textwrap.fill(f"{rows['learners'].iloc[0].capitalize()}, {source}", letters),
     )
 
 
 def percent_axes(axes: Axes, score: str) -> None:
     axes.set(ylim=(-3, 103), ylabel="Percent", yticks=np.arange(0, 101, 25))
-    if score in WITH_CHANCE:
-        axes.axhline(50, color=GREY, linewidth=0.6, zorder=0)
+    if chance := SCORES[score].chance:
+        axes.axhline(chance, color=GREY, linewidth=0.6, zorder=0)
         axes.text(
             0.99,
-            48,
+            chance - 2,
             "chance",
             color=GREY,
             size=7,

@@ -6,13 +6,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from learnability.engine.files import Files
 from learnability.learners.contract import Network
-from learnability.sequences.scoring import activations
+from learnability.sequences.cohorts import LearnerCohort, with_stimuli
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.network_tests import activations
 from learnability.sequences.stimuli import Items, Stimuli
+from learnability.sequences.stored_runs import StoredRun
 
 SHOWN_SEED = 1
 MAX_STATES, MAX_VALUES = 100_000, 10_000_000
 """Of a longer test, only the first states are looked at."""
+
+
+def write_hidden_states(
+    files: Files, networks: list[LearnerCohort], conditions: list[Condition]
+) -> None:
+    """One network is in memory at a time."""
+    found = HiddenStates()
+    for cohort, stimuli in with_stimuli(networks, conditions):
+        for simulation in cohort.simulations:
+            run = StoredRun(cohort, stimuli, simulation.number, files.result(simulation))
+            assert isinstance(run.learner, Network)
+            found.add(run.learner, stimuli.by_phase[0], cohort.condition, run.seed)
+    files.write_table("hidden_states.csv", pd.concat(found.points))
+    files.write_table("hidden_separation.csv", pd.DataFrame(found.separation))
 
 
 @dataclass
@@ -24,7 +42,7 @@ class HiddenStates:
 
     def add(self, network: Network, stimuli: Stimuli, condition: str, seed: int) -> None:
         name, test = next(iter(stimuli.items.items()))
-        sets = {"trained": stimuli.trained_items.get(test.test.position, test), "test": test}
+        sets = {"trained": test.trained or test, "test": test}
         views = {kind: hidden_states(network, items, seed) for kind, items in sets.items()}
         (known, known_states), (tested, states) = views.values()
         labels = {"condition": condition, "seed": seed, "test": name}
@@ -58,7 +76,9 @@ def hidden_states(
         if count >= most:
             break
     chosen, heard, states = (np.concatenate(part)[:most] for part in zip(*parts, strict=True))
-    return items.labels(chosen) | {"heard": heard}, states.astype(float)
+    return {name: v[chosen] for name, v in items.columns.items()} | {"heard": heard}, states.astype(
+        float
+    )
 
 
 def plane(states: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

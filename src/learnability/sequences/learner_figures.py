@@ -10,11 +10,11 @@ from learnability.report.labels import distinct
 from learnability.report.style import NARROW, WIDTH, new_figure, series_styles
 from learnability.sequences.figures import (
     MOST_PANELS,
-    SCORE_NAMES,
     error_bars,
     label_conditions,
     percent_axes,
 )
+from learnability.sequences.scores import SCORES
 
 
 def scores(means: pd.DataFrame, factor: str) -> Figure:
@@ -45,7 +45,7 @@ def scores(means: pd.DataFrame, factor: str) -> Figure:
             axes.plot(places, own["trained"], "D", ms=6, mfc="none", mew=0.6, color=colour)
         percent_axes(axes, score)
         label_conditions(axes, names, factor)
-        axes.set_title(f"{SCORE_NAMES[score]}, test set '{titles[place - 1]}'", loc="left")
+        axes.set_title(f"{SCORES[score].title}, test set '{titles[place - 1]}'", loc="left")
     if keys:
         labels = distinct(keys)
         figure.legend(keys.values(), labels, loc="outside upper center", ncols=2 * columns)
@@ -54,7 +54,7 @@ def scores(means: pd.DataFrame, factor: str) -> Figure:
 
 def note(means: pd.DataFrame) -> str:
     means = means[means["shared"]]
-    trained = [SCORE_NAMES[s] for s in means.dropna(subset="trained")["trained_score"].unique()]
+    trained = [SCORES[s].title for s in means.dropna(subset="trained")["trained_score"].unique()]
     absent = means[means["n"] == 0].groupby("learner", sort=False)["test"].unique()
     return join_notes(
         "Simulated learners.",

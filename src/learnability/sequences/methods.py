@@ -7,6 +7,7 @@ from learnability.notes import counted
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.language.strings import Phase
 from learnability.sequences.language.test_sets import TestSet
+from learnability.sequences.scores import SCORES
 from learnability.sequences.study import SequenceStudy
 
 _ORDERS = {
@@ -17,13 +18,37 @@ _ORDERS = {
     "no_repeats": "shuffled once for each seed with no string twice running",
     "as_listed": "in the order listed",
 }
-SCORE_MEANINGS = {
-    "exact": "exact match (every output within 0.5 of its target)",
-    "two_choice": "the two-choice score (the output nearer to the right word than to "
-    "an alternative)",
-    "luce": "the Luce ratio (the right word's share of the output)",
-    "discrimination": "discrimination (a grammatical string outscoring an ungrammatical one)",
-}
+
+
+def learner_methods(study: SequenceStudy) -> list[str]:
+    """The learner named `srn` has a paragraph of its own."""
+    seeds = study.settings.seeds
+    runs = "once (seed 1)" if seeds == 1 else f"{seeds} times (seeds 1 to {seeds})"
+    sentences = [
+        f"Each learner was run {runs}{' in each condition' if len(study.conditions) > 1 else ''}."
+    ]
+    if len({cohort.learner for cohort in study.learners}) > 1:
+        sentences.append("For one seed and condition, all heard the strings in the same order.")
+    if any(test.position for test in study.conditions[0].tests.values()):
+        sentences.append("A learner that predicts no words judged each test string as a whole.")
+    for name in dict.fromkeys(cohort.learner for cohort in study.learners):
+        cohorts = [cohort for cohort in study.learners if cohort.learner == name]
+        described = {
+            cohort.condition: [
+                f"The learner '{name}' was {cohort.description}.",
+                f"It heard {counted(cohort.epochs_until(0), 'epoch')}, or {cohort.words:,} words "
+                "and pauses in all.",
+            ]
+            for cohort in cohorts
+        }
+        sentences += by_condition(described, study.settings.factor)
+        settings = [cohort.recipe.settings for cohort in cohorts]
+        if any(each.get("reset_context") and each.get("recurrent", True) for each in settings):
+            sentences.append(
+                "Its context was reset before each string, which tells it where strings begin "
+                "even where a listener would hear no pause."
+            )
+    return sentences
 
 
 def network_methods(study: SequenceStudy) -> list[str]:
@@ -143,7 +168,7 @@ def _test(name: str, test: TestSet) -> str:
     if test.foils:
         change = "one word changed" if test.foils == "changed" else "two words swapped"
         made += f" Each foil was its target with {change}, and was checked to be ungrammatical."
-    meaning = SCORE_MEANINGS[test.score]
+    meaning = SCORES[test.score].method
     return f"The test set '{name}'{given} was scored at {place}, by {meaning}{pairs}.{made}"
 
 

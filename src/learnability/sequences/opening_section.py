@@ -8,20 +8,12 @@ from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, paragraph
 from learnability.sequences.language.strings import slot_of
-from learnability.sequences.learner_tables import exposure
 from learnability.sequences.methods import scored_word
+from learnability.sequences.scores import SCORES
 from learnability.sequences.study import SequenceStudy
 
 MOST_LISTED = 6
 LEVEL = 0.05
-
-_SCORES = {
-    "exact": "how often the scored word is predicted exactly",
-    "two_choice": "how often the right word is preferred to an alternative, where chance is 50%",
-    "luce": "the share of the prediction that goes to the right word",
-    "discrimination": "how often a grammatical string is preferred to an ungrammatical one, "
-    "where chance is 50%",
-}
 
 
 def question(study: SequenceStudy) -> str:
@@ -85,19 +77,24 @@ def _slots(study: SequenceStudy) -> str:
 
 def headline(study: SequenceStudy, results: Results) -> list[Block]:
     blocks = _learners(study, results) if study.has_other_learners else []
-    if study.networks and (study.published or not study.has_other_learners):
-        blocks.append(paragraph(_networks(study, results)))
+    if study.published or not study.has_other_learners:
+        blocks.append(paragraph(_main_learner(study, results)))
     return blocks
 
 
-def _networks(study: SequenceStudy, results: Results) -> str:
+def _main_learner(study: SequenceStudy, results: Results) -> str:
     name, test = next(iter(study.conditions[0].tests.items()))
     means = results.read("table1")
     means = means[(means["test"] == name) & (means["score"] == test.score)]
     ours = means[means["source"] == "simulated"]
     if ours.empty:
-        return f"The networks' score on the test set '{name}' is not defined in this run."
+        return (
+            f"On the test set '{name}', '{study.main_learner}' has no score by "
+            f"{SCORES[test.score].method}, which needs {SCORES[test.score].needs}."
+        )
     who = "network scores" if study.settings.seeds == 1 else "networks score"
+    if study.has_other_learners:
+        who = f"learner '{study.main_learner}' scores"
     text = f"Our simulated {who} {_percents(ours['mean'])}{_where(study, ours)}"
     for source, theirs in means[means["source"] != "simulated"].groupby("source", sort=False):
         rows = ours[["condition"]].merge(theirs)
@@ -107,7 +104,7 @@ def _networks(study: SequenceStudy, results: Results) -> str:
             text += f", against {_percents(rows['mean'])}{where} as published ({by})"
     sentences = [_score_is(study, test.score), f"{text}."]
     if ours["trained"].notna().all() and not _is_training(study):
-        by = "" if test.trained_score == test.score else f" ({_SCORES[test.trained_score]})"
+        by = "" if test.trained_score == test.score else f" ({_meaning(test.trained_score)})"
         sentences.append(f"On the training strings, ours is {_percents(ours['trained'])}{by}.")
     pairs = results.read("pairwise")
     return join_notes(*sentences, changes(pairs[pairs["test"] == name], list(ours["condition"])))
@@ -145,11 +142,11 @@ def _learners(study: SequenceStudy, results: Results) -> list[Block]:
         if score == "discrimination" and rows["all_tied"].all():
             line += ", since it finds all these strings equally familiar"
         lines.append(line)
-    other = f"On training strings, it is {_SCORES[test.trained_score].partition(',')[0]}."
+    other = f"On training strings, it is {SCORES[test.trained_score].meaning}."
     lead = join_notes(
         _score_is(study, score),
         other if beside and test.trained_score != score else "",
-        *map(exposure, study.learners),
+        *(cohort.exposure for cohort in study.learners),
         f"The simulated learners score{_where(study, means.drop_duplicates('condition'))}:",
     )
     return [paragraph(lead), bullets(lines)]
@@ -158,7 +155,12 @@ def _learners(study: SequenceStudy, results: Results) -> list[Block]:
 def _score_is(study: SequenceStudy, score: str) -> str:
     first, *others = study.conditions[0].tests
     where = f" on the test set '{first}'" if others else ""
-    return f"The score{where} is {_SCORES[score]}."
+    return f"The score{where} is {_meaning(score)}."
+
+
+def _meaning(score: str) -> str:
+    chance = SCORES[score].chance
+    return SCORES[score].meaning + (f", where chance is {chance:g}%" if chance else "")
 
 
 def _is_training(study: SequenceStudy) -> bool:

@@ -20,15 +20,21 @@ _KEY = ("source", "learners", "test", "condition")
 class PublishedMean:
     source: str
     learners: str
-    """`networks` or `people`."""
+    """`people`, `networks` or `models`."""
     test: str
     condition: str
     mean: float
     sd: float | None
     n: int | None
+    learner: str = ""
+    """The learner of ours that it stands beside. Blank for people."""
 
 
-def read_published(path: Path) -> list[PublishedMean]:
+def read_published(path: Path, kinds: dict[str, str], main_learner: str) -> list[PublishedMean]:
+    """`kinds` says of each of the study's learners whether it is `networks` or `models`."""
+    whose = {name.casefold(): (kind, name) for name, kind in kinds.items()}
+    whose |= {name: (kind, name) for name, kind in kinds.items()}
+    whose |= {"networks": ("networks", main_learner), "people": ("people", "")}
     table = read_table(path, [*names_for("source"), *names_for("learners")], study_encoding())
     columns = {role: require_role(table, role) for role in (*_KEY, "mean")}
     spread, size = find_role(table, "sd", "std", "stdev"), find_role(table, "n")
@@ -36,17 +42,17 @@ def read_published(path: Path) -> list[PublishedMean]:
     rows: dict[tuple[str, ...], PublishedMean] = {}
     for row in table.rows:
         source, learners, test, condition = (table.text(row, columns[role]) for role in _KEY)
-        learners = learners.casefold()
-        if learners not in (kinds := ("networks", "people")):
-            cause = f"'learners' should be networks or people. {suggest(learners, kinds)}"
-            raise table.error(row, cause)
+        if not (found := whose.get(learners) or whose.get(learners.casefold())):
+            cause = "'learners' should be networks or people, or the name of one of the study's."
+            raise table.error(row, f"{cause} {suggest(learners, ['networks', 'people', *kinds])}")
+        kind, learner = found
         mean = table.number(row, columns["mean"])
         if mean is None or not 0 <= mean <= 100:
             raise table.error(row, "'mean' should be a percentage, from 0 to 100.")
-        if (key := (source, learners, test, condition)) in rows:
+        if (key := (source, learner, test, condition)) in rows:
             raise table.error(row, "this source already has a mean for that test and condition.")
         sd, n = table.number(row, spread), table.count(row, size)
         if sd is not None and sd < 0:
             raise table.error(row, f"'{spread}' cannot be negative.")
-        rows[key] = PublishedMean(*key, mean, sd, n or None)
+        rows[key] = PublishedMean(source, kind, test, condition, mean, sd, n or None, learner)
     return list(rows.values())

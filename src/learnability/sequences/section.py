@@ -2,25 +2,19 @@
 
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading
-from learnability.sequences import learners_section, networks_section
-from learnability.sequences.methods import network_methods, test_methods
+from learnability.sequences import findings_section
+from learnability.sequences.cohorts import SRN
+from learnability.sequences.findings_section import main_figure
+from learnability.sequences.methods import learner_methods, network_methods, test_methods
 from learnability.sequences.opening_section import headline, language, question
 from learnability.sequences.study import SequenceStudy
 
-__all__ = ["headline", "language", "question"]
-
-
-def main_figure(study: SequenceStudy, results: Results) -> Block:
-    if not study.networks or (study.has_other_learners and not study.published):
-        return learners_section.figure(results)
-    if results.has("figures/overview.png"):
-        return results.figure("overview", "Scores after training", "")
-    return networks_section.figure(study, results)
+__all__ = ["headline", "language", "main_figure", "question"]
 
 
 def cautions(study: SequenceStudy, results: Results) -> list[str]:
     """Training that breaks down, oddities of the language, and controls that pass."""
-    notes = results.read("falls")["note"] if study.networks else []
+    notes = results.read("learner_falls")["note"]
     found = [note.removesuffix(study.note).strip() for note in notes]
     found += filter(None, results.read("transitions")["note"].unique())
     found += dict.fromkeys(note for condition in study.conditions for note in condition.notes)
@@ -53,16 +47,13 @@ def _controls(study: SequenceStudy, results: Results) -> list[Block]:
 
 
 def findings(study: SequenceStudy, results: Results) -> list[Block]:
-    return [
-        *(learners_section.findings(study, results) if study.has_other_learners else []),
-        *(networks_section.findings(study, results) if study.networks else []),
-        *_controls(study, results),
-    ]
+    return findings_section.findings(study, results) + _controls(study, results)
 
 
 def methods(study: SequenceStudy, results: Results) -> list[Block]:
-    paragraphs = [learners_section.methods(study)] if study.has_other_learners else []
-    paragraphs.append(network_methods(study) if study.networks else test_methods(study))
+    paragraphs = [learner_methods(study)] if study.has_other_learners else []
+    has_default = SRN in study.learner_names  # the study's `network` and `training` are its own
+    paragraphs.append(network_methods(study) if has_default else test_methods(study))
     blocks = [bullets([" ".join(sentences) for sentences in paragraphs], "quote")]
     if study.networks:
         blocks.append(results.figure("network", "The network", "Solid arrows are trained weights."))

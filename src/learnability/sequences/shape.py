@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from learnability.sequences.scores import SCORES
 from learnability.stats.intervals import Interval, mean_interval
 
 
@@ -70,15 +71,17 @@ def curve_shape(wide: np.ndarray) -> dict[str, object]:
     }
 
 
-def shapes(by_epoch: pd.DataFrame, conditions: list[str], scores: list[str]) -> pd.DataFrame:
-    """The shape for each test and score, at each epoch that all conditions reached."""
-    wide = by_epoch.pivot(index=["test", "epoch", "seed"], columns="condition", values=scores)
+def shapes(by_epoch: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
+    """The shape for each learner, test and score, at each epoch that all conditions reached."""
+    by = ["learner", "test", "epoch"]
+    wide = by_epoch.pivot(index=[*by, "seed"], columns="condition", values=list(SCORES))
+    wide = wide.reindex(columns=pd.MultiIndex.from_product([list(SCORES), conditions]))
+    values = wide.to_numpy(float).reshape(len(wide), len(SCORES), len(conditions))
     rows = []
-    for (test, epoch), block in wide.groupby(["test", "epoch"], sort=False):
-        for score in scores:
-            values = block[score].reindex(columns=conditions).to_numpy(float)
-            if not np.isnan(values).all(axis=0).any():
-                rows.append({"test": test, "epoch": epoch, "score": score, **curve_shape(values)})
-    columns = ["test", "epoch", "score", *curve_shape(np.zeros((1, 1)))]
+    for cell, places in sorted(wide.groupby(by).indices.items()):
+        for score, own in zip(SCORES, values[places].swapaxes(0, 1), strict=True):
+            if not np.isnan(own).all(axis=0).any():
+                rows.append(dict(zip(by, cell, strict=True)) | {"score": score} | curve_shape(own))
+    columns = [*by, "score", *curve_shape(np.zeros((1, 1)))]
     columns.insert(-1, "note")  # the step fills it in
     return pd.DataFrame(rows, columns=columns)

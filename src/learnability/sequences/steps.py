@@ -3,14 +3,13 @@
 Each imports its own code, so a job loads only that, and is rerun only by edits to that.
 """
 
-from typing import Any
-
 from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
 from learnability.sequences import costs
 from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
+from learnability.sequences.scores import SCORES
 from learnability.sequences.study import SequenceStudy
 
 OVERVIEW = Figure("overview", "The main simulated result, beside any published one.")
@@ -26,11 +25,28 @@ def with_design(study: object) -> bool:
 
 
 def with_networks(study: object) -> bool:
+    """Whether it has an SRN, whose hidden units can be looked at."""
     return isinstance(study, SequenceStudy) and bool(study.networks)
 
 
 def with_other_learners(study: object) -> bool:
     return isinstance(study, SequenceStudy) and study.has_other_learners
+
+
+def _with_curves(study: object) -> bool:
+    """Whether a learner can be tested part-way: an SRN, or any that hears several epochs."""
+    if not isinstance(study, SequenceStudy):
+        return False
+    return with_networks(study) or any(cohort.epochs_until(0) > 1 for cohort in study.learners)
+
+
+def _shows_main_learner(study: object) -> bool:
+    return isinstance(study, SequenceStudy) and bool(study.networks or study.published)
+
+
+def _with_views(*names: str) -> list[str]:
+    """Each table of every learner, and its view of the main learner."""
+    return [f"{prefix}{name}.csv" for name in names for prefix in ("learner_", "")]
 
 
 @step(outputs=["training.csv", "transitions.csv"], when=of_sequences)
@@ -47,17 +63,27 @@ def describe_language(files: Files, name: str, conditions: list[Condition], seed
 
 @step(
     inputs=[lambda study: study.learners],
-    outputs=["familiarity.csv", "choices.csv", "learner_scores.csv", "surprisal.csv", "chunks.csv"],
+    outputs=[
+        *("answers.csv.gz", "familiarity.csv", "choices.csv", "surprisal.csv", "chunks.csv"),
+        *_with_views("scores", "scores_by_epoch", "items"),
+        "items_by_epoch.csv.gz",
+    ],
     when=of_sequences,
     cost=costs.of_testing,
 )
 def test_learners(
-    files: Files, learners: list[LearnerCohort], conditions: list[Condition], note: str
+    files: Files,
+    learners: list[LearnerCohort],
+    conditions: list[Condition],
+    main_learner: str,
+    note: str,
 ) -> None:
-    """Give every trained learner the same tests, each string from the same state."""
-    from learnability.sequences.learner_tables import write_answers
+    """Give every learner the same tests, after training and at each snapshot, and score them."""
+    from learnability.sequences.answer_tables import write_answers
+    from learnability.sequences.score_tables import write_scores
 
-    write_answers(files, learners, conditions, note)
+    scores = write_answers(files, learners, conditions, main_learner, note)
+    write_scores(files, scores, main_learner)
 
 
 @step(
@@ -86,19 +112,77 @@ def test_controls(
 
 
 @step(
-    inputs=["learner_scores.csv"],
-    outputs=["learner_means.csv", "learner_anova.csv", "learner_pairwise.csv"],
-    when=with_other_learners,
+    inputs=["learner_scores_by_epoch.csv", "learner_items.csv"],
+    outputs=[
+        *("learner_means.csv", "learner_published.csv", "table1.csv"),
+        *("learner_curves.csv", "learning_curves.csv"),
+        *_with_views("shape", "item_choice", "falls"),
+    ],
+    when=of_sequences,
 )
-def compare_learners(files: Files) -> None:
-    """Average each learner's scores, and test whether its conditions differ."""
-    from learnability.sequences import learner_statistics
+def summarise_scores(
+    files: Files,
+    name: str,
+    conditions: list[Condition],
+    published: list[PublishedMean],
+    learner_kinds: dict[str, str],
+    main_learner: str,
+    factor: str,
+    note: str,
+) -> None:
+    """Average over seeds, beside any published means, and warn if training breaks down."""
+    from learnability.notes import noted, warn
+    from learnability.sequences import summaries
+    from learnability.sequences.score_tables import main_view, write_with_view
+    from learnability.sequences.shape import shapes
 
-    scores = files.table("learner_scores.csv")
-    anova, pairwise = learner_statistics.compare_conditions(scores)
-    files.write_table("learner_means.csv", learner_statistics.means(scores))
-    files.write_table("learner_anova.csv", anova)
-    files.write_table("learner_pairwise.csv", pairwise)
+    by_epoch = files.table("learner_scores_by_epoch.csv")
+    files.write_table("learner_means.csv", summaries.means(by_epoch[by_epoch["final"]]))
+    curves = summaries.curves(by_epoch)
+    files.write_table("learner_curves.csv", curves)
+    files.write_table("learning_curves.csv", main_view(curves, main_learner))
+    beside = summaries.beside_published(name, curves, conditions, published, learner_kinds)
+    files.write_table("learner_published.csv", beside)
+    files.write_table("table1.csv", main_view(beside, main_learner))
+    falls = summaries.falls(by_epoch, factor)
+    warn(name, *falls["note"])
+    for table, rows in {
+        "falls": noted(falls, after=note),
+        "shape": shapes(by_epoch, [each.name for each in conditions]).assign(note=note),
+        "item_choice": summaries.item_choices(files, conditions, note),
+    }.items():
+        write_with_view(files, table, rows, main_learner)
+
+
+@step(
+    inputs=["learner_scores_by_epoch.csv"],
+    outputs=_with_views("anova", "pairwise"),
+    when=of_sequences,
+)
+def compare_conditions(files: Files, main_learner: str) -> None:
+    """Repeated-measures ANOVA over each learner's conditions, and Bonferroni pairs."""
+    from learnability.sequences import condition_tests
+
+    by_epoch = files.table("learner_scores_by_epoch.csv")
+    tables = condition_tests.compare_conditions(by_epoch[by_epoch["final"]])
+    for name, table in zip(("anova", "pairwise"), tables, strict=True):
+        files.write_table(f"learner_{name}.csv", table)
+        files.write_table(f"{name}.csv", condition_tests.of_main_learner(table, main_learner))
+
+
+@step(
+    inputs=[lambda study: study.networks],
+    outputs=["hidden_states.csv", "hidden_separation.csv"],
+    when=with_networks,
+    cost=costs.of_hidden_states,
+)
+def read_hidden_states(
+    files: Files, networks: list[LearnerCohort], conditions: list[Condition]
+) -> None:
+    """Look at each trained network's hidden layer, just before the scored word."""
+    from learnability.sequences.hidden import write_hidden_states
+
+    write_hidden_states(files, networks, conditions)
 
 
 @step(
@@ -116,84 +200,58 @@ def draw_learners(files: Files, factor: str) -> None:
 
 
 @step(
-    inputs=[lambda study: study.networks],
+    inputs=["training.csv", "scores.csv", "table1.csv"],
     outputs=[
-        *("scores.csv", "scores_by_epoch.csv", "items.csv", "items_by_epoch.csv.gz"),
-        *("hidden_states.csv", "hidden_separation.csv"),
-    ],
-    when=with_networks,
-    cost=costs.of_scoring,
-)
-def score_networks(
-    files: Files, networks: list[LearnerCohort], conditions: list[Condition], note: str
-) -> None:
-    """Test each network's snapshots with frozen weights, and look at its hidden layer."""
-    from learnability.sequences.network_tables import write_scores
-
-    write_scores(files, networks, conditions, note)
-
-
-@step(
-    inputs=["scores_by_epoch.csv", "items.csv"],
-    outputs=["table1.csv", "learning_curves.csv", "shape.csv", "item_choice.csv", "falls.csv"],
-    when=with_networks,
-)
-def summarise_scores(
-    files: Files,
-    name: str,
-    conditions: list[Condition],
-    published: list[PublishedMean],
-    factor: str,
-    note: str,
-) -> None:
-    """Average over networks, beside any published means, and warn if training breaks down."""
-    from learnability.notes import noted, warn
-    from learnability.sequences import summaries
-    from learnability.sequences.shape import shapes
-
-    by_epoch, names = files.table("scores_by_epoch.csv"), [each.name for each in conditions]
-    curves = summaries.summarise(by_epoch, ["test", "condition", "epoch"])
-    curves = curves.assign(source="simulated", note=note)
-    curves = summaries.with_trained(curves, by_epoch, ["test", "condition", "epoch"])
-    falls = summaries.falls(by_epoch, factor)
-    warn(name, *falls["note"])
-    files.write_table("falls.csv", noted(falls, after=note))
-    files.write_table("learning_curves.csv", curves)
-    files.write_table("shape.csv", shapes(by_epoch, names, summaries.SCORES).assign(note=note))
-    files.write_table("table1.csv", summaries.beside_published(name, curves, conditions, published))
-    files.write_table("item_choice.csv", summaries.item_choices(files, conditions, note))
-
-
-@step(inputs=["scores.csv"], outputs=["anova.csv", "pairwise.csv"], when=with_networks)
-def compare_conditions(files: Files, conditions: list[Condition], note: str) -> None:
-    """Repeated-measures ANOVA over the networks' conditions, and Bonferroni pairs."""
-    from learnability.notes import noted
-    from learnability.stats import anova
-
-    names = [condition.name for condition in conditions]
-    effects, pairs = anova.compare_conditions(files.table("scores.csv"), names)
-    files.write_table("anova.csv", noted(effects, after=note))
-    files.write_table("pairwise.csv", noted(pairs, after=note))
-
-
-@step(
-    inputs=[
-        *("training.csv", "scores.csv", "table1.csv", "learning_curves.csv"),
-        *("hidden_states.csv", "hidden_separation.csv"),
-    ],
-    outputs=[
-        Figure("network", "The layers of the network. Solid arrows are trained weights."),
         Figure(
             "generalisation",
-            "Each simulated network's score on the first test set after training, with their mean, "
+            "Each simulated run's score on the first test set after training, with their mean, "
             "its 95% interval if there are several, the mean on training strings, and any "
             "published means.",
-        ),
+        )
+    ],
+    when=_shows_main_learner,
+)
+def draw_scores(files: Files, main_learner: str, factor: str, note: str) -> None:
+    """Draw the main learner's scores, beside any published means."""
+    from learnability.report.style import save
+    from learnability.sequences import figures
+
+    scores = files.table("scores.csv")
+    figure = figures.generalisation(scores, files.table("table1.csv"), factor)
+    notes = figures.simulated(main_learner), note, *files.table("training.csv")["note"]
+    save(files, "generalisation", figure, *notes, figures.intervals("Bars", scores))
+
+
+@step(
+    inputs=["training.csv", "learner_scores.csv", "learner_curves.csv"],
+    outputs=[
         Figure(
             "learning_curves",
-            "Mean score of the simulated networks on each test set at each snapshot, with 95% "
+            "Each simulated learner's mean score on each test set at each snapshot, with 95% "
             "intervals.",
-        ),
+        )
+    ],
+    when=_with_curves,
+)
+def draw_curves(files: Files, factor: str, note: str) -> None:
+    """Draw the learning curves of the learners that can be tested part-way."""
+    from learnability.report.style import save
+    from learnability.sequences import figures
+
+    scores = files.table("learner_scores.csv")
+    figure, cut = figures.learning_curves(files.table("learner_curves.csv"), scores, factor)
+    notes = (
+        figures.simulated(*scores["learner"].unique()),
+        note,
+        *files.table("training.csv")["note"],
+    )
+    save(files, "learning_curves", figure, *notes, figures.intervals("Bands", scores), cut)
+
+
+@step(
+    inputs=["training.csv", "hidden_states.csv", "hidden_separation.csv"],
+    outputs=[
+        Figure("network", "The layers of the network. Solid arrows are trained weights."),
         Figure(
             "hidden_states",
             "Hidden states of simulated networks just before the scored word, for training "
@@ -202,54 +260,40 @@ def compare_conditions(files: Files, conditions: list[Condition], note: str) -> 
     ],
     when=with_networks,
 )
-def draw_sequences(files: Files, conditions: list[Condition], factor: str, note: str) -> None:
-    """Draw the network, its scores, its learning curves and its hidden states."""
-    from learnability.notes import join_notes
+def draw_networks(
+    files: Files, networks: list[LearnerCohort], conditions: list[Condition], factor: str, note: str
+) -> None:
+    """Draw the network and its hidden states."""
     from learnability.report.style import save
     from learnability.sequences import figures, network_figures
 
-    scores, curves = files.table("scores.csv"), files.table("learning_curves.csv")
-    label = join_notes("Simulated networks.", note, *files.table("training.csv")["note"])
-    designs = [
-        (c.lexicon.width, c.settings.network.hidden, c.settings.network.recurrent)
-        for c in conditions
+    layers = [
+        (condition.lexicon.width, cohort.options["hidden"], cohort.options["recurrent"])
+        for condition, cohort in zip(conditions, networks, strict=True)
     ]
     differ = f"As in {factor} {conditions[0].name}; other conditions differ."
-    figure = network_figures.architecture(*designs[0])
-    save(files, "network", figure, differ if len(set(designs)) > 1 else "")
-    figure = figures.generalisation(scores, files.table("table1.csv"), factor)
-    save(files, "generalisation", figure, label, _intervals("Bars", scores))
-    figure = figures.learning_curves(curves, scores, factor)
-    cut = (
-        f"The first {figures.MOST_PANELS} test sets."
-        if len(conditions[0].tests) > figures.MOST_PANELS
-        else ""
-    )
-    save(files, "learning_curves", figure, label, _intervals("Bands", scores), cut)
+    figure = network_figures.architecture(*layers[0])
+    save(files, "network", figure, differ if len(set(layers)) > 1 else "")
     states = files.table("hidden_states.csv"), files.table("hidden_separation.csv")
-    save(files, "hidden_states", network_figures.hidden_states(*states, factor), label)
+    notes = figures.simulated(networks[0].learner), note, *files.table("training.csv")["note"]
+    save(files, "hidden_states", network_figures.hidden_states(*states, factor), *notes)
 
 
-def _needs_overview(study: Any) -> bool:
+def _needs_overview(study: object) -> bool:
     """With a score that has no chance level, `generalisation` has a second panel."""
-    tests = study.conditions[0].tests if with_networks(study) else {}
-    return bool(tests) and next(iter(tests.values())).score in ("exact", "luce")
+    if not (isinstance(study, SequenceStudy) and _shows_main_learner(study)):
+        return False
+    tests = list(study.conditions[0].tests.values())
+    return bool(tests) and SCORES[tests[0].score].chance is None
 
 
-@step(
-    inputs=["scores.csv", "table1.csv"],
-    outputs=[OVERVIEW],
-    when=_needs_overview,
-)
-def draw_overview(files: Files, factor: str, note: str) -> None:
+@step(inputs=["scores.csv", "table1.csv"], outputs=[OVERVIEW], when=_needs_overview)
+def draw_overview(files: Files, main_learner: str, factor: str, note: str) -> None:
     """Draw the one panel that opens the report: our scores, and any published ones."""
     from learnability.report.style import save
     from learnability.sequences import figures
 
     scores = files.table("scores.csv")
     figure = figures.generalisation(scores, files.table("table1.csv"), factor, alone=True)
-    save(files, "overview", figure, "Simulated networks.", note, _intervals("Bars", scores))
-
-
-def _intervals(marks: str, scores: Any) -> str:
-    return f"{marks} are 95% intervals of the mean." if scores["seed"].nunique() > 1 else ""
+    label = figures.simulated(main_learner)
+    save(files, "overview", figure, label, note, figures.intervals("Bars", scores))

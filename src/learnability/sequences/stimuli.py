@@ -97,6 +97,14 @@ class Stimuli:
     def places(self) -> dict[str, int]:
         return {word: place for place, word in enumerate(self.lexicon.words)}
 
+    def vocabulary(self, hears_pause: bool) -> dict[str, int]:
+        """The words that a learner knows, with their places in the lexicon."""
+        return self.places if hears_pause else self._without_pause
+
+    @cached_property
+    def _without_pause(self) -> dict[str, int]:
+        return {word: place for word, place in self.places.items() if word != self.pause}
+
     @cached_property
     def code_matrix(self) -> np.ndarray | None:
         return np.array(self.lexicon.codes) if self.lexicon.codes else None
@@ -153,6 +161,11 @@ class Stimuli:
         return self.heard(self.lexicon.words) | {"words": self.lexicon.words, "pause": self.pause}
 
 
+Prompts = dict[tuple[str, ...], list[tuple[int, str, frozenset[str]]]]
+"""For the first words of a string: each item that follows them, its word, and all the words that
+ever stand at its position."""
+
+
 class StreamPart(NamedTuple):
     """Part of a stream of test strings."""
 
@@ -173,7 +186,7 @@ class Items:
         self.stimuli, self.test = stimuli, test
         self.strings, self.good_strings = good.strings + bad.strings, len(good.strings)
         self.texts = np.array(self.strings, object)
-        self.rows_at_once = max(1, CHARACTERS_AT_ONCE // (60 + max(map(len, self.strings))))
+        self._rows_at_once = max(1, CHARACTERS_AT_ONCE // (60 + max(map(len, self.strings))))
         self.repeats = np.array(good.repeats + bad.repeats)
         self._numbered = stimuli.numbered(self.strings)
         self._lengths = np.array([len(words) for words in self._numbered])
@@ -188,6 +201,8 @@ class Items:
         self.position = self._first_place[self.string] + later
         self.word = self._words[self._onsets[self.string] + self.position - 1]
         self.grammatical = self.string < self.good_strings
+        self.presentations = self.repeats[self.string]
+        self._prompts: dict[bool, Prompts] = {}
 
         # A position that counts from the end has its alternatives there too.
         self._from_end = min(test.position or 0, 0)
@@ -219,15 +234,43 @@ class Items:
     def __len__(self) -> int:
         return len(self.string)
 
-    def labels(self, items: np.ndarray | slice) -> dict[str, np.ndarray]:
-        """The columns that say what each of these items is."""
+    @property
+    def trained(self) -> "Items | None":
+        """The training strings, scored at the same position, if any of them reaches it."""
+        return self.stimuli.trained_items.get(self.test.position)
+
+    @cached_property
+    def columns(self) -> dict[str, np.ndarray]:
+        """What each item is, for a table."""
         return {
-            "string": self.texts[self.string[items]],
-            "grammatical": self.grammatical[items],
-            "position": self.position[items],
-            "word": np.array(self.stimuli.lexicon.words, object)[self.word[items]],
-            "presentations": self.repeats[self.string[items]],
+            "string": self.texts[self.string],
+            "grammatical": self.grammatical,
+            "position": self.position,
+            "word": np.array(self.stimuli.lexicon.words, object)[self.word],
+            "presentations": self.presentations,
         }
+
+    def in_parts(self, items: np.ndarray) -> Iterator[np.ndarray]:
+        """These items in parts, so that a table of long strings is never all in memory."""
+        for first in range(0, len(items), self._rows_at_once):
+            yield items[first : first + self._rows_at_once]
+
+    def prompts(self, hears_pause: bool) -> Prompts:
+        """What to ask a learner that predicts words. It is not asked about a word that it lacks."""
+        if hears_pause not in self._prompts:
+            known, words = self.stimuli.vocabulary(hears_pause), self.stimuli.lexicon.words
+            standing = [
+                frozenset(words[place] for place in np.flatnonzero(row) if words[place] in known)
+                for row in self._stands
+            ]
+            found: Prompts = {}
+            for item, (string, position) in enumerate(zip(self.string, self.position, strict=True)):
+                *before, word = (words[place] for place in self._numbered[string][:position])
+                if word in known:
+                    asked = item, word, standing[0 if self._from_end else position - 1]
+                    found.setdefault(tuple(w for w in before if w in known), []).append(asked)
+            self._prompts[hears_pause] = found
+        return self._prompts[hears_pause]
 
     def alternatives(self, items: np.ndarray) -> np.ndarray:
         """For each of these items and each word: does that other word ever stand there?"""

@@ -33,13 +33,29 @@ class SequenceStudy(Study):
         return self.learners + self.scrambled
 
     @property
+    def main_learner(self) -> str:
+        """The name of the learner that claims and published means are about, unless they say."""
+        return main_learner(self.learners)
+
+    @property
+    def learner_names(self) -> list[str]:
+        return list(dict.fromkeys(cohort.learner for cohort in self.learners))
+
+    @property
+    def learner_kinds(self) -> dict[str, str]:
+        """For each learner, `networks` or `models`."""
+        return {cohort.learner: cohort.kind for cohort in self.learners}
+
+    @property
     def networks(self) -> list[LearnerCohort]:
-        """The learner named `srn`, in each condition. Empty if the study has none."""
-        return [cohort for cohort in self.learners if cohort.learner == SRN]
+        """The SRN whose hidden units are looked at, in each condition. Empty if there is none."""
+        networks = [cohort for cohort in self.learners if cohort.model == SRN]
+        return [cohort for cohort in networks if cohort.learner == main_learner(networks)]
 
     @property
     def has_other_learners(self) -> bool:
-        return len(self.networks) < len(self.learners)
+        """Whether it has any besides the default learner."""
+        return self.learner_names != [SRN]
 
     @property
     def identity(self) -> Any:
@@ -79,6 +95,11 @@ class SequenceStudy(Study):
         return replace(self, learners=cohorts[:count], scrambled=cohorts[count:])
 
 
+def main_learner(cohorts: list[LearnerCohort]) -> str:
+    """`srn` if it is among them, and otherwise the first."""
+    return SRN if any(cohort.learner == SRN for cohort in cohorts) else cohorts[0].learner
+
+
 def resolve_sequences(
     settings: SequenceSettings, folder: str, document: Document, at: Keys
 ) -> dict[str, Any]:
@@ -90,6 +111,10 @@ def resolve_sequences(
     if controlled is None:
         paired = any(test.pairs for test in conditions[0].tests.values())
         controlled = paired or any(cohort.learner != SRN for cohort in learners)
+    published = []
+    if settings.published:
+        kinds = {cohort.learner: cohort.kind for cohort in learners}
+        published = read_published(Path(settings.published), kinds, main_learner(learners))
     return {
         "note": shortened(epochs, settings.full_length, "epochs"),
         "conditions": conditions,
@@ -101,7 +126,7 @@ def resolve_sequences(
             if controlled is True and (settings.controls or cohort.words <= MAX_SCRAMBLED)
         ],
         "sources": catalogue.project_sources(cohort.model for cohort in learners),
-        "published": read_published(Path(settings.published)) if settings.published else [],
+        "published": published,
     }
 
 

@@ -10,17 +10,27 @@ import pandas as pd
 
 from learnability.engine.files import Files
 from learnability.learners.streams import Stream, permutation, stream
-from learnability.notes import warn
+from learnability.notes import join_notes, warn
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
+from learnability.sequences.score_tables import shown_scores
+from learnability.sequences.scores import ERRORS, SCORES
 from learnability.stats.intervals import half_width, mean_interval
 
-SCORES = ["exact", "two_choice", "luce", "discrimination"]
-ERRORS = ["wrong_word", "no_word"]
 ITEM_DRAWS = 2000
 LARGE_FALL = 10
 """Percentage points."""
-_FALL_COLUMNS = ["condition", "test", "score", "best_epoch", "best", "epoch", "final", "note"]
+_FALL_COLUMNS = [
+    "learner",
+    "condition",
+    "test",
+    "score",
+    "best_epoch",
+    "best",
+    "epoch",
+    "final",
+    "note",
+]
 
 
 def summarise(
@@ -40,10 +50,40 @@ def with_trained(table: pd.DataFrame, scores: pd.DataFrame, by: list[str]) -> pd
     return table.merge(trained.reset_index(), how="left")
 
 
+def means(scores: pd.DataFrame) -> pd.DataFrame:
+    """Every score that applies. The shown score has a row even where it does not, to say so."""
+    by, shown = ["learner", "test", "condition"], shown_scores(scores)
+    table = summarise(scores, by, list(SCORES))
+    cells = scores.drop_duplicates(by)
+    wanted = cells[by].assign(score=cells["test"].map(shown))
+    absent = wanted.merge(table, how="left").query("n.isna()").assign(n=0)
+    table = pd.concat([table, absent], ignore_index=True)
+    table = with_trained(cells[[*by, "source", "note"]].merge(table), scores, by)
+    table = table.merge(scores.groupby(by)["all_tied"].all().reset_index(), how="left")
+    caveats = table.pop("note")
+    return table.assign(
+        shared=table["score"] == table["test"].map(shown),
+        source=table.pop("source"),
+        note=[
+            join_notes("" if n else "Not applicable.", caveat)
+            for n, caveat in zip(table["n"], caveats, strict=True)
+        ],
+    )
+
+
+def curves(by_epoch: pd.DataFrame) -> pd.DataFrame:
+    """Each learner's mean of each score, at each snapshot."""
+    by = ["learner", "test", "condition", "epoch"]
+    labels = by_epoch.drop_duplicates(by)[[*by, "source", "note"]]
+    return with_trained(summarise(by_epoch, by).merge(labels, how="left"), by_epoch, by)
+
+
 def falls(by_epoch: pd.DataFrame, factor: str) -> pd.DataFrame:
-    """Where the networks end far below their best on their own training strings."""
+    """Where a learner ends far below its best on its own training strings."""
     rows: dict[Any, dict[str, Any]] = {}
-    for (condition, test), own in by_epoch.groupby(["condition", "test"], sort=False):
+    by = ["learner", "condition", "test"]
+    has_curve = by_epoch.groupby(by)["epoch"].transform("nunique") > 1
+    for (learner, condition, test), own in by_epoch[has_curve].groupby(by, sort=False):
         wide = own.pivot(index="seed", columns="epoch", values="trained")
         if (means := wide.mean()).isna().any():
             continue
@@ -52,29 +92,35 @@ def falls(by_epoch: pd.DataFrame, factor: str) -> pd.DataFrame:
         # An untrained network's score is luck, and one seed has no interval.
         if best > 0 and fall.estimate >= LARGE_FALL and not fall.low <= 0:
             warning = (
-                f"Training breaks down ({factor} {condition}): on their own training strings, "
-                f"scored as in '{test}', the networks fall from {means[best]:.1f}% at epoch "
-                f"{best:,} to {means[last]:.1f}%. A low test score there need not mean poor "
+                f"Training breaks down ({factor} {condition}): on its own training strings, "
+                f"scored as in '{test}', the learner '{learner}' falls from {means[best]:.1f}% at "
+                f"epoch {best:,} to {means[last]:.1f}%. A low test score there need not mean poor "
                 "generalisation."
             )
-            row = condition, test, score, best, means[best], last, means[last], warning
+            row = learner, condition, test, score, best, means[best], last, means[last], warning
             # Test sets that score the same position show the same fall.
-            rows.setdefault((condition, *means), dict(zip(_FALL_COLUMNS, row, strict=True)))
+            rows.setdefault(
+                (learner, condition, *means), dict(zip(_FALL_COLUMNS, row, strict=True))
+            )
     return pd.DataFrame(rows.values(), columns=_FALL_COLUMNS)
 
 
 def beside_published(
-    study: str, curves: pd.DataFrame, conditions: list[Condition], published: list[PublishedMean]
+    study: str,
+    curves: pd.DataFrame,
+    conditions: list[Condition],
+    published: list[PublishedMean],
+    kinds: dict[str, str],
 ) -> pd.DataFrame:
-    """The networks' means after training, and the published ones."""
+    """Each learner's means after training, and the published ones. `kinds` is by learner."""
     tests, names = conditions[0].tests, [condition.name for condition in conditions]
-    ends = curves.groupby(["condition", "test"])["epoch"].transform("max")
+    ends = curves.groupby(["learner", "condition", "test"])["epoch"].transform("max")
     ours = curves[curves["epoch"] == ends].drop(columns="epoch")
-    ours.insert(ours.columns.get_loc("source"), "learners", "networks")
+    ours.insert(ours.columns.get_loc("source"), "learners", ours["learner"].map(kinds))
     tables = [ours]
     for row in published:
         if row.test in tests and row.condition in names:
-            score = tests[row.test].score if row.learners == "networks" else "judgments"
+            score = tests[row.test].score if row.learner else "judgments"
             labels = {"score": score, "source": f"published: {row.source}", "note": ""}
             half = half_width(row.sd, row.n) if row.sd is not None and row.n else math.nan
             interval = {"low": row.mean - half, "high": row.mean + half}
@@ -83,21 +129,34 @@ def beside_published(
             unknown = f"test '{row.test}' with condition '{row.condition}'"
             warn(study, f"the table of published means has a {unknown}, and the study has none.")
     table = pd.concat(tables, ignore_index=True).astype({"n": "Int64"})
-    return pd.concat(table[table["test"] == name] for name in tests)
+    return table.iloc[np.argsort(table["test"].map(list(tests).index), kind="stable")]
 
 
 def item_choices(files: Files, conditions: list[Condition], note: str) -> pd.DataFrame:
-    """For each test set that asks for it, in each condition that does."""
+    """For each learner that has the score, and each test set and condition that asks for it."""
     asking = [(c.name, test, c.tests[test]) for test in conditions[0].tests for c in conditions]
     asking = [each for each in asking if each[2].item_choice]
-    spreads = [pd.DataFrame(columns=["test", "condition", "words", "of", "mean", "low", "high"])]
-    items = files.table("items.csv") if asking else pd.DataFrame()
+    columns = [
+        "learner",
+        "test",
+        "condition",
+        "words",
+        "of",
+        "mean",
+        "low",
+        "high",
+        "score",
+        "note",
+    ]
+    spreads = [pd.DataFrame(columns=columns)]
+    items = files.table("learner_items.csv") if asking else pd.DataFrame()
     for condition, name, test in asking:
         assert test.item_choice
         score = "luce" if test.score == "discrimination" else test.score
         rows = items[(items["test"] == name) & (items["condition"] == condition)]
-        spread = item_choice(rows, score, test.item_choice.position, test.item_choice.words)
-        spreads.append(spread.assign(test=name, score=score, note=note))
+        for learner, own in rows.dropna(subset=score).groupby("learner", sort=False):
+            spread = item_choice(own, score, test.item_choice.position, test.item_choice.words)
+            spreads.append(spread.assign(learner=learner, test=name, score=score, note=note))
     return pd.concat(spreads)
 
 

@@ -1,150 +1,112 @@
-"""Getting each trained learner's answers to its tests."""
+"""Giving a learner its tests. Any learner, trained or not, takes them here."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property, partial
+from itertools import pairwise
 
 import numpy as np
 
-from learnability.engine.files import Files
-from learnability.engine.learning.simulation import Simulation
-from learnability.engine.storage.hdf5 import Arrays
-from learnability.errors import InputError, naming
-from learnability.learners import catalogue
-from learnability.learners.arrays import group, in_group
-from learnability.learners.contract import Learner, Network, has
+from learnability.learners.contract import Learner, answers_by_units, has
 from learnability.learners.faults import blaming, checked_number
 from learnability.learners.heard import StartingPoint
-from learnability.sequences.cohorts import LearnerCohort
-from learnability.sequences.language.conditions import Condition
-from learnability.sequences.scoring import (
-    PERCENTAGES,
-    Answers,
-    take_test,
-    trained_percentages,
-    word_probabilities,
-)
-from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.training import create, restore
+from learnability.learners.options import takes
+from learnability.sequences.answers import Answers, WordScores
+from learnability.sequences.asking import familiarities, predictions
+from learnability.sequences.network_tests import hear_alone, hear_stream
+from learnability.sequences.stimuli import Items, Stimuli
 
 MOST_CHUNKS = 100
+TIE = 1e-12
+"""Two familiarities tie if they differ by less than this share of their size."""
+
 Chunks = dict[str, float]
+Values = dict[str, np.ndarray]
 
 
-def with_stimuli(
-    cohorts: list[LearnerCohort], conditions: list[Condition]
-) -> Iterator[tuple[LearnerCohort, Stimuli]]:
-    by_name = {condition.name: condition for condition in conditions}
-    for cohort in cohorts:
-        yield cohort, Stimuli.of(by_name[cohort.condition], cohort.reset_at_test)
+class Tester:
+    """One learner as it is now, and the tests that follow one phase.
 
-
-def answers(
-    files: Files,
-    cohort: LearnerCohort,
-    stimuli: Stimuli,
-    simulation: Simulation,
-    words: bool = True,
-) -> tuple[dict[str, Answers], Chunks]:
-    """By test set; and its chunks in the end. `words` asks for each word's probability too.
-
-    A learner that could not save its state answered as each phase ended.
+    `seed` is that of the order in which the learner heard the strings.
     """
-    arrays, inputs = files.result(simulation), cohort.recipe.inputs
-    found: dict[str, Answers] = {}
-    if "exam" in inputs:
-        names, weights = (arrays[f"chunks/{name}"].tolist() for name in ("strings", "weights"))
-        return stored_answers(arrays, stimuli), dict(zip(names, weights, strict=True))
-    with naming(simulation.name):
-        for phase, of_phase in stimuli.by_phase.items():
-            learner = trained(cohort, stimuli, simulation.number, kept_after(arrays, phase))
-            found |= answer(
-                learner, cohort.model, of_phase, simulation.number, cohort.hears_pause, words
+
+    def __init__(self, learner: Learner, model: str, stimuli: Stimuli, seed: int) -> None:
+        self.learner, self.model, self.stimuli, self.seed = learner, model, stimuli, seed
+        self.hears_pause = takes(type(learner), "pause")
+        self._trained: dict[int | None, WordScores] = {}
+
+    def all_answers(self, every_word: bool = True) -> dict[str, Answers]:
+        """By test set."""
+        return {name: self.answers(name, every_word) for name in self.stimuli.tests}
+
+    def answers(self, test: str, every_word: bool = True) -> Answers:
+        """`every_word` asks for each word's probability too, which no score needs."""
+        items, position = self.stimuli.items[test], self.stimuli.tests[test].position
+        alone = self._heard_alone(items)
+        predicted = alone.get("luce", np.full(len(items), np.nan))
+        if answers_by_units(self.learner):
+            familiarity = np.bincount(items.string, predicted) / np.bincount(items.string)
+            scale, scored = "probability", hear_stream(self.learner, items, self.seed)
+        elif position and not np.isnan(predicted).any():
+            familiarity, scale, scored = tied(predicted), "probability", alone
+        else:
+            found = self._over_starts(
+                lambda: {"familiarity": familiarities(self.learner, self.model, items)}
             )
-            if not phase:
-                chunks = _chunks(learner, cohort.model)
-    return {name: found[name] for name in stimuli.tests}, chunks
+            familiarity, scale, scored = tied(found["familiarity"]), type(self.learner).scale, alone
+        if every_word and position:
+            unknown = np.full(len(items.every_word), np.nan)
+            predicted = self._heard_alone(items.every_word).get("luce", unknown)
+        probability = predicted if every_word else np.empty(0)
+        return Answers(items, familiarity, scale, scored, self._on_training(items), probability)
+
+    def _on_training(self, items: Items) -> WordScores:
+        """The training strings, scored at the same position. They explain a low test score."""
+        position = items.test.position
+        if items.trained and position not in self._trained:
+            if answers_by_units(self.learner):
+                self._trained[position] = hear_stream(self.learner, items.trained, self.seed)
+            else:
+                self._trained[position] = self._heard_alone(items.trained)
+        return self._trained.get(position, {})
+
+    def _heard_alone(self, items: Items) -> WordScores:
+        """The learner's predictions, with each string heard by itself."""
+        learner = self.learner
+        if answers_by_units(learner):
+            return self._over_starts(lambda: {"luce": hear_alone(learner, items)})
+        if not has(type(learner), "next_word"):
+            return {}
+        return self._over_starts(partial(predictions, learner, self.model, items, self.hears_pause))
+
+    def _over_starts(self, ask: Callable[[], Values]) -> Values:
+        """The weighted mean of what the learner answers from each starting point."""
+        if not has(type(self.learner), "settle"):
+            return ask()
+        totals: Values = {}
+        for start in self._starts:
+            with blaming(self.model, "in settle()"):
+                self.learner.settle([list(words) for words in start.stretches])
+            for name, values in ask().items():
+                totals[name] = totals.get(name, 0) + start.weight * values
+        weight = sum(start.weight for start in self._starts)
+        return {name: total / weight for name, total in totals.items()}
+
+    @cached_property
+    def _starts(self) -> list[StartingPoint]:
+        return self.stimuli.starting_points(self.seed)
 
 
-def kept_after(arrays: Arrays, phase: int) -> Arrays:
-    return group(arrays, f"after/{phase}") if phase else arrays
+def tied(values: np.ndarray) -> np.ndarray:
+    """Values that differ only by rounding are made equal: a + b + c need not be c + b + a."""
+    distinct = sorted(set(values.tolist()))
+    lowest = {distinct[0]: distinct[0]}
+    for below, value in pairwise(distinct):
+        lowest[value] = value if value - below > TIE * abs(value) else lowest[below]
+    return np.array([lowest[value] for value in values.tolist()])
 
 
-def untrained(cohort: LearnerCohort, stimuli: Stimuli, seed: int) -> Learner:
-    if catalogue.version(cohort.model) != cohort.recipe.version:
-        raise InputError(
-            f"the learner {cohort.model} was edited after this run began. "
-            "Run the same command again."
-        )
-    inputs = cohort.recipe.inputs
-    if issubclass(catalogue.load(cohort.model), Network):
-        # Its weights hold nothing of the coded words that it never heard, so it can take them now.
-        inputs = {
-            "words": stimuli.lexicon.words,
-            "codes": stimuli.lexicon.codes,
-            "pause": stimuli.pause,
-        }
-    given = {name: inputs[name] for name in ("codes", "pause") if name in inputs}
-    return create(cohort.model, inputs["words"], seed, cohort.options | given)
-
-
-def trained(cohort: LearnerCohort, stimuli: Stimuli, seed: int, arrays: Arrays) -> Learner:
-    learner = untrained(cohort, stimuli, seed)
-    restore(learner, cohort.model, arrays)
-    return learner
-
-
-def answer(
-    learner: Learner, model: str, stimuli: Stimuli, seed: int, with_pause: bool, words: bool = False
-) -> dict[str, Answers]:
-    """One sitting. `seed` is that of the order in which the learner heard the strings."""
-    starts = (
-        stimuli.starting_points(seed) if has(type(learner), "settle") else [StartingPoint([], 1)]
-    )
-    learned, found = trained_percentages(learner, model, stimuli, seed, with_pause, starts), {}
-    for name, items in stimuli.items.items():
-        found[name] = take_test(learner, model, items, seed, with_pause, starts)
-        found[name].percentages["trained"] = learned[name]
-        if words:
-            chances = word_probabilities(learner, model, items, with_pause, starts)
-            found[name] = replace(found[name], probabilities=chances)
-    return found
-
-
-def answer_now(
-    learner: Learner, model: str, inputs: dict[str, Any], seed: int, phase: int
-) -> Arrays:
-    """What `answers` reads back, for the tests that follow this phase."""
-    of_phase, with_pause = (
-        Stimuli.from_json(inputs["exam"]).by_phase.get(phase),
-        bool(inputs.get("pause")),
-    )
-    found = answer(learner, model, of_phase, seed, with_pause, words=True) if of_phase else {}
-    chunks = _chunks(learner, model)
-    listed = {"strings": np.array(list(chunks), str), "weights": np.array([*chunks.values()])}
-    return as_arrays(found) | in_group("chunks", listed)
-
-
-def as_arrays(found: dict[str, Answers]) -> Arrays:
-    arrays: Arrays = {}
-    for index, name in enumerate(sorted(found)):
-        percentages = np.array([found[name].percentages[score] for score in PERCENTAGES])
-        arrays |= in_group(f"tests/{index}", vars(found[name]) | {"percentages": percentages})
-    return arrays
-
-
-def stored_answers(arrays: Arrays, stimuli: Stimuli) -> dict[str, Answers]:
-    found = {}
-    for phase, of_phase in stimuli.by_phase.items():
-        for index, name in enumerate(sorted(of_phase.tests)):
-            own = group(kept_after(arrays, phase), f"tests/{index}")
-            percentages = dict(zip(PERCENTAGES, own["percentages"], strict=True))
-            found[name] = Answers(own["familiarity"], percentages, own["probabilities"])
-    return {name: found[name] for name in stimuli.tests}
-
-
-def _chunks(learner: Learner, model: str) -> Chunks:
-    """The strongest."""
+def strongest_chunks(learner: Learner, model: str) -> Chunks:
+    """Up to `MOST_CHUNKS` of the units that a learner has found, with their weights."""
     with blaming(model, "in chunks()"):
         given = {" ".join(chunk.split()): weight for chunk, weight in learner.chunks().items()}
     weights = {c: checked_number(model, f"'{c}' in chunks()", w) for c, w in given.items()}

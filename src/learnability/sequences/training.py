@@ -2,9 +2,11 @@
 
 import json
 from bisect import bisect_right
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache, cached_property
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,18 +14,25 @@ from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import LearnerError
 from learnability.learners import catalogue
-from learnability.learners.arrays import group, in_group
+from learnability.learners.arrays import in_group
 from learnability.learners.contract import Learner, Network, has
 from learnability.learners.faults import (
+    ask_familiarity,
     blaming,
     checked_learner,
-    checked_number,
     checked_state,
     shared_state,
 )
-from learnability.learners.heard import Heard, phases_heard
+from learnability.learners.heard import SNAPSHOT_EPOCHS, Heard, phases_heard
+from learnability.notes import log
+
+if TYPE_CHECKING:
+    from learnability.sequences.stimuli import Stimuli
 
 CHECKED_STRINGS = 20
+MAX_SNAPSHOT_BYTES = 10_000_000
+"""A learner with a larger state has no learning curve."""
+_EARLIER = ("after/", "curve/")
 
 
 def create(model: str, vocabulary: list[str], seed: int, options: dict[str, Any]) -> Learner:
@@ -52,23 +61,28 @@ def hear(learner: Learner, model: str, heard: Heard, start: int, stop: int) -> i
     return stop
 
 
-def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
-    call = f"familiarity({words[:12]})"
-    with blaming(model, f"in {call}"):
-        value = learner.familiarity(list(words))
-    return checked_number(model, call, value)
+@cache
+def warn_no_curve(model: str, cause: str) -> None:
+    log.warning(f"Warning: the learning curve of {model} lacks an epoch: {cause.splitlines()[0]}")
 
 
 class LearnerTraining:
     """The settings are `model`, its `options`, and the `order` of the strings.
 
     The inputs are `words`, what `Stimuli.heard` gives, and any `codes` and `pause` that the model
-    takes. A model that cannot save its state also gets its `exam`, and keeps its answers instead.
+    takes. A model that cannot save its state also has all its stimuli, as `exam`, and keeps its
+    answers instead. So does any model that is given `stimuli`, though it keeps no snapshots.
     """
 
     unit = "word"
 
-    def __init__(self, recipe: Recipe, seed: int, order_seed: int | None = None) -> None:
+    def __init__(
+        self,
+        recipe: Recipe,
+        seed: int,
+        order_seed: int | None = None,
+        stimuli: "Stimuli | None" = None,
+    ) -> None:
         settings, self.inputs, self.seed = recipe.settings, recipe.inputs, seed
         self.model, self.order_seed = settings["model"], order_seed or seed
         given = {name: self.inputs[name] for name in ("codes", "pause") if name in self.inputs}
@@ -81,45 +95,88 @@ class LearnerTraining:
         self.phases = phases_heard(self.inputs, settings["order"], recipe.length, self.order_seed)
         self.heard = self.phases[-1]
         *self.starts, self.total = [0, *accumulate(phase.total for phase in self.phases)]
-        self.after: Arrays = {}
-        """What was kept as each earlier phase ended."""
+        self.earlier: Arrays = {}
+        """What was kept as each earlier phase ended, and at each snapshot."""
+        self._given_stimuli = stimuli
         epoch, model = self.heard.words_per_epoch, type(self.learner)
         self.attributes = {"seed": seed, "epochs": recipe.length, "sweeps_per_epoch": epoch}
         can_stop = has(model, "learn_array") or self.heard.pause in self.inputs["strings"][0]
         self.resumable = has(model, "state") and can_stop
         self.uses_length = self.learner.uses_length
+        has_curve = can_stop and not (stimuli or "scrambled" in self.inputs)
+        self.snapshots: dict[int, int] = {}
+        """The epoch of each snapshot, by the words heard until then. A network keeps its own."""
+        if has_curve and not isinstance(self.learner, Network):
+            for first, heard in zip(self.starts, self.phases, strict=True):
+                for epoch in (heard.epochs_before, *SNAPSHOT_EPOCHS):
+                    words = (epoch - heard.epochs_before) * heard.words_per_epoch
+                    if words >= heard.total:
+                        break
+                    if epoch and words >= 0:
+                        self.snapshots[first + words] = epoch
+
+    @cached_property
+    def stimuli(self) -> "Stimuli | None":
+        """Its tests, if it takes them as it goes."""
+        if "exam" not in self.inputs:
+            return self._given_stimuli
+        from learnability.sequences.stimuli import Stimuli  # pydantic is slow to import
+
+        return Stimuli.from_json(self.inputs["exam"])
 
     def advance(self, start: int, stop: int) -> int:
         while start < stop:
             phase = bisect_right(self.starts, start)
+            if start in self.snapshots:
+                self.earlier |= in_group(f"curve/{self.snapshots[start]}", self._snapshot(phase))
             heard, first = self.phases[phase - 1], self.starts[phase - 1]
-            until = min(stop - first, heard.total)
-            start = first + hear(self.learner, self.model, heard, start - first, until)
+            until = min(stop, first + heard.total, *(at for at in self.snapshots if at > start))
+            start = first + hear(self.learner, self.model, heard, start - first, until - first)
             if start == first + heard.total < self.total:
-                self.after |= in_group(f"after/{phase}", self.kept(phase))
+                self.earlier |= in_group(f"after/{phase}", self.kept(phase))
         if start == self.total:
             self._check_sharing()
         return start
 
     def state(self) -> Arrays:
-        return self._state() | self.after
+        return self._state() | self.earlier
 
     def restore(self, state: Arrays) -> None:
-        self.after = in_group("after", group(state, "after"))
+        self.earlier = {name: state[name] for name in state if name.startswith(_EARLIER)}
         restore(self.learner, self.model, state)
 
     def result(self) -> Arrays:
-        return self.kept(0) | self.after | {"inputs": np.array(json.dumps(self.inputs).encode())}
+        return self.kept(0) | self.earlier | {"inputs": np.array(json.dumps(self.inputs).encode())}
 
     def kept(self, phase: int) -> Arrays:
         """What the tests that follow a phase will need. The last is numbered 0."""
-        if "exam" in self.inputs:
-            from learnability.sequences.testing import answer_now
-
-            return answer_now(self.learner, self.model, self.inputs, self.seed, phase)
+        if self.stimuli:
+            return self._answers(self.learner, phase)
         arrays = self._state()
         self._check_restoring(arrays)
         return arrays
+
+    def _snapshot(self, phase: int) -> Arrays:
+        """What the tests that follow this phase, and the later ones, will need for their curves."""
+        if not self.stimuli:
+            state = self._state()
+            return state if sum(a.nbytes for a in state.values()) <= MAX_SNAPSHOT_BYTES else {}
+        try:
+            with blaming(self.model, "to be copied"):
+                copy = deepcopy(self.learner)  # so that these tests cannot change the result
+            arrays = self._answers(copy, 0)
+            for later in range(phase, len(self.phases)):
+                arrays |= in_group(f"after/{later}", self._answers(copy, later))
+        except LearnerError as error:
+            warn_no_curve(self.model, str(error))
+            return {}
+        return arrays
+
+    def _answers(self, learner: Learner, phase: int) -> Arrays:
+        from learnability.sequences.kept_answers import answer_now  # as is all that tests need
+
+        assert self.stimuli
+        return answer_now(learner, self.model, self.stimuli, self.order_seed, phase)
 
     def _state(self) -> Arrays:
         with blaming(self.model, "in state()"):
@@ -175,6 +232,6 @@ class NetworkTraining(LearnerTraining):
 
 def restore(learner: Learner, model: str, arrays: Arrays) -> None:
     """From a checkpoint or a result."""
-    own = (name for name in arrays if name != "inputs" and not name.startswith("after/"))
+    own = (name for name in arrays if name != "inputs" and not name.startswith(_EARLIER))
     with blaming(model, "in restore()"):
         learner.restore({name.removeprefix("state/"): arrays[name] for name in own})

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from learnability.report.labels import short
 from learnability.report.style import BLUE, ORANGE, SKY, new_figure
-from learnability.sequences.figures import MOST_PANELS, SCORE_NAMES, label_conditions, percent_axes
+from learnability.sequences.figures import MOST_PANELS, label_conditions, percent_axes
+from learnability.sequences.scores import SCORES
 
 MOST_LINES = 200
 
@@ -33,7 +34,7 @@ def curves(
             keys["Published"] = axes.plot(theirs, "s--", color=ORANGE, markersize=4)[0]
         percent_axes(axes, score)
         label_conditions(axes, names, factor)
-        axes.set_ylabel(f"{SCORE_NAMES[score]} (%)" if (place - 1) % columns == 0 else "")
+        axes.set_ylabel(f"{SCORES[score].title} (%)" if (place - 1) % columns == 0 else "")
         lines = [short(line, 36) for line in titles[str(reading)].split(", ")]
         axes.set_title("\n".join([f"Reading {reading}", *lines]), loc="left", size=7)
     figure.legend(keys.values(), keys, loc="outside upper center", ncols=min(3, columns + 1))

@@ -21,7 +21,7 @@ _COLUMNS = {
 
 
 def judge_replicas(scores: pd.DataFrame, claims: list[Claim]) -> dict[str, pd.DataFrame]:
-    """`scores` are those of the learner named `srn`."""
+    """`percent` in `scores` is each test set's own score, or blank."""
     claims = [claim for claim in claims if claim.kind in SIMULATED]
     names = list(scores["condition"].unique())
     # A study may leave out some of a paper's conditions. Their statistics cannot be compared.

@@ -26,6 +26,7 @@ def printed_claims(claims: list[Claim]) -> list[PrintedClaim]:
 
 def statistic(claim: PrintedClaim, evidence: Evidence | None) -> tuple[float, float, float]:
     """A replica's, or with None the paper's: a mean with its SD and n, or Λ with its interval."""
+    evidence = evidence and evidence.about(claim.learner)
     if isinstance(claim, WilksLambda):
         value, df, n = claim.value, claim.df, claim.n
         if evidence:

@@ -1,6 +1,6 @@
 """A study's `replicas:`, resolved into a cohort of replicas for each reading."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
@@ -15,10 +15,10 @@ from learnability.inputs.names import natural_order
 from learnability.inputs.settings import Name, Settings
 from learnability.learners import catalogue
 from learnability.sequences import costs
+from learnability.sequences.cohorts import with_stimuli
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.language.strings import split_words
 from learnability.sequences.settings import Words
-from learnability.sequences.testing import with_stimuli
 
 VERSION = "1"
 """Change it only when a replica's draws or scores change."""
@@ -60,7 +60,7 @@ def plan_replicas(
             cause = f"replicas × readings × runs × test sets is over the limit of {MAX_SCORES:,}."
             raise document.error(at, cause)
         training = sum(cohort.size * cohort.cost.seconds for cohort in study.learners)
-        testing = costs.of_testing(study)
+        testing = costs.of_testing(study, curves=False)
         label = study.folder.partition("/multiverse/")[2] or "default"
         cohorts.append(
             Replicas(
@@ -85,10 +85,6 @@ def version(runs: list[dict[str, Any]]) -> str:
 def _recipe(study: Any, pools: list[dict[str, Any]]) -> Recipe:
     runs, all_stimuli = [], []
     for cohort, stimuli in with_stimuli(study.learners, study.conditions):
-        own = zip(stimuli.earlier, cohort.recipe.inputs.get("earlier", []), strict=True)
-        stimuli = replace(
-            stimuli, earlier=[replace(phase, epochs=its["epochs"]) for phase, its in own]
-        )
         if (described := stimuli.as_json()) not in all_stimuli:
             all_stimuli.append(described)
         condition = next(each for each in study.conditions if each.name == cohort.condition)

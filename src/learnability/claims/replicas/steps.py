@@ -7,7 +7,6 @@ from learnability.claims.replicas.plan import Replicas
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import Cost
 from learnability.engine.steps import Figure, step
-from learnability.sequences.cohorts import SRN
 from learnability.sequences.published import PublishedMean
 
 _REPLICATED = {"when": lambda study: getattr(study, "replicas", None), "target": "replicas"}
@@ -56,7 +55,9 @@ def gather_replicas(
         "replicas.csv": means.merge(drawn),
         "replicas_scores.csv": scores,
         "replicas_variance.csv": variance,
-        "replicas_published.csv": tables.beside_published(means, published),
+        "replicas_published.csv": tables.beside_published(
+            means[tables.on_own_score(means, replicas[0].scores)], published
+        ),
     }.items():
         files.write_table(file, table.assign(**labels))
 
@@ -67,12 +68,14 @@ def gather_replicas(
     cost=_cost,
     **_REPLICATED,
 )
-def judge_replicas(files: Files, claims: list[Claim], note: str) -> None:
+def judge_replicas(files: Files, replicas: list[Replicas], claims: list[Claim], note: str) -> None:
     """Judge each claim in each replica, and ask whether the paper's table could be one of them."""
-    from learnability.claims.replicas import judging
+    from learnability.claims.replicas import judging, tables
 
     scores = files.table("replicas_scores.csv")
-    for name, table in judging.judge_replicas(scores[scores["learner"] == SRN], claims).items():
+    scores["percent"] = scores["percent"].where(tables.on_own_score(scores, replicas[0].scores))
+    scores["score"] = scores["test"].map(replicas[0].scores)
+    for name, table in judging.judge_replicas(scores, claims).items():
         files.write_table(f"replicas_{name}.csv", table.assign(source="simulated", note=note))
 
 
@@ -82,17 +85,22 @@ def judge_replicas(files: Files, claims: list[Claim], note: str) -> None:
     **_REPLICATED,
 )
 def draw_replicas(
-    files: Files, replicas: list[Replicas], published: list[PublishedMean], factor: str, note: str
+    files: Files,
+    replicas: list[Replicas],
+    published: list[PublishedMean],
+    main_learner: str,
+    factor: str,
+    note: str,
 ) -> None:
-    """Draw each replica's means on the first test set, for `srn` or else the first learner."""
+    """Draw each replica's means on the first test set, for the main learner."""
     from learnability.claims.replicas import figures
     from learnability.report.style import save
 
     means, default = files.table("replicas.csv"), replicas[0].choices
-    learner = SRN if (means["learner"] == SRN).any() else means["learner"].iloc[0]
-    test = means["test"].iloc[0]
+    learner, test = main_learner, means["test"].iloc[0]
     ours = means[(means["learner"] == learner) & (means["test"] == test)]
-    rows = (p for p in published if (p.learners, p.test, learner) == ("networks", test, SRN))
+    comparable = ours["score"].iloc[0] == replicas[0].scores[test]
+    rows = (p for p in published if comparable and (p.learner, p.test) == (learner, test))
     titles = {
         str(c.reading): ", ".join(f"{k}: {v}" for k, v in c.choices.items() if v != default[k])
         or "the study itself"

@@ -9,15 +9,14 @@ from scipy import special
 from learnability.claims.replicas.materials import SEED_BLOCK
 from learnability.claims.replicas.plan import Replicas
 from learnability.engine.files import Files
-from learnability.sequences.cohorts import SRN
 from learnability.sequences.published import PublishedMean
+from learnability.sequences.scores import shown_score
 from learnability.stats.intervals import share_columns
 
 CELL = ["learner", "test", "condition"]
 ALL_READINGS = "all"
 LEAST_SD = 1.0
 """Percentage points. Materials that move a mean by less are not worth a warning."""
-_FALLBACKS = ("discrimination", "two_choice", "luce")
 
 
 def read_scores(files: Files, replicas: list[Replicas]) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -40,9 +39,7 @@ def read_scores(files: Files, replicas: list[Replicas]) -> tuple[pd.DataFrame, p
         )
         table = pd.DataFrame(labels | {"percent": np.nan, "score": ""} | scores)
         for (_, name), rows in table.groupby(["learner", "test"]):
-            # A learner that lacks the test set's own score gets one that it has.
-            wanted = (cohort.scores[name], *_FALLBACKS)
-            score = next((each for each in wanted if rows[each].notna().any()), wanted[0])
+            score = shown_score(rows.assign(score=cohort.scores[name]))
             table.loc[rows.index, ["percent", "score"]] = rows.assign(
                 percent=rows[score], score=score
             )
@@ -128,18 +125,24 @@ def materials_warning(divided: pd.DataFrame, factor: str) -> str:
     )
 
 
+def on_own_score(table: pd.DataFrame, scores: dict[str, str]) -> pd.Series:
+    """Whether each row is by its test set's own score, as published means and claims are."""
+    return table["score"] == table["test"].map(scores)
+
+
 def beside_published(table: pd.DataFrame, published: list[PublishedMean]) -> pd.DataFrame:
-    """Where each published mean of networks falls among the replicas' means."""
+    """Where each published mean of a learner falls among that learner's replicas' means."""
     rows = []
-    networks = table[(table["learner"] == SRN) & (table["n"] > 0)]
-    for reading, block in networks.groupby("reading", sort=False):
-        for row in (each for each in published if each.learners == "networks"):
-            ours = block.loc[(block["test"] == row.test) & (block["condition"] == row.condition)]
+    for reading, block in table[table["n"] > 0].groupby("reading", sort=False):
+        for row in published:
+            ours = block[(block[CELL] == [row.learner, row.test, row.condition]).all(axis=1)]
             if len(ours):
                 below = share_columns(int((ours["mean"] < row.mean).sum()), len(ours))
                 quantiles = ours["mean"].quantile([0.025, 0.5, 0.975])
                 labels = reading, row.test, row.condition, row.source, row.mean, len(ours)
-                rows.append((*labels, *quantiles, ours["trained"].mean(), *below.values()))
+                rows.append(
+                    (*labels, *quantiles, ours["trained"].mean(), *below.values(), row.learner)
+                )
     columns = ["reading", "test", "condition", "published_by", "published", "replicas"]
     columns += ["replicas_low", "replicas_median", "replicas_high", "trained"]
-    return pd.DataFrame(rows, columns=[*columns, "percent_below", "low", "high"])
+    return pd.DataFrame(rows, columns=[*columns, "percent_below", "low", "high", "learner"])

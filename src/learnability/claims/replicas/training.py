@@ -15,11 +15,10 @@ from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.engine.storage.provenance import digest
 from learnability.learners import catalogue
-from learnability.sequences.cohorts import learner_inputs
 from learnability.sequences.language.strings import Phase
-from learnability.sequences.scoring import PERCENTAGES
+from learnability.sequences.scores import PERCENTAGES, percentages
+from learnability.sequences.simulate import answers_after, start_training
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.testing import answer, as_arrays, stored_answers
 from learnability.sequences.training import LearnerTraining
 
 
@@ -46,7 +45,7 @@ class ReplicaTraining:
         self.starts = [0, *accumulate(lengths)]
         self.total, self.tests = self.starts[-1], sorted(all_stimuli[0].tests)
         self.percentages: list[np.ndarray] = []
-        self.current: _Run | None = None
+        self.current: LearnerTraining | None = None
 
     def advance(self, start: int, stop: int) -> int:
         while start < stop:
@@ -54,8 +53,8 @@ class ReplicaTraining:
             until = min(stop - first, procedure.total) if procedure.resumable else procedure.total
             start = first + procedure.advance(start - first, until)
             if start == first + procedure.total:
-                found = stored_answers(procedure.kept(0) | procedure.after, procedure.stimuli)
-                rows = [[found[test].percentages[s] for s in PERCENTAGES] for test in self.tests]
+                found = answers_after(procedure)
+                rows = [[*percentages(found[test]).values()] for test in self.tests]
                 self.percentages.append(np.array(rows))
                 self.current = None
         return start
@@ -81,32 +80,15 @@ class ReplicaTraining:
             "inputs": np.array(json.dumps(self.inputs).encode()),
         }
 
-    def _learner(self) -> "_Run":
+    def _learner(self) -> LearnerTraining:
         if self.current is None:
             index, seed = divmod(len(self.percentages), self.seeds)
             run, stimuli = self.runs[index], self.all_stimuli[index]
-            settings = {
-                "model": run["model"],
-                "options": run["options"],
-                "order": stimuli.training_order,
-            }
-            inputs = learner_inputs(catalogue.load(run["model"]), stimuli)
-            recipe = Recipe("learner", "", "", run["epochs"], settings, inputs)
-            self.current = _Run(recipe, self.materials.seed + seed + 1, self.materials.seed)
-            self.current.stimuli = stimuli
+            first = self.materials.seed
+            self.current = start_training(
+                stimuli, run["model"], run["options"], run["epochs"], first + seed + 1, first
+            )
         return self.current
-
-
-class _Run(LearnerTraining):
-    """One learner of a replica. It takes its tests as each phase ends."""
-
-    stimuli: Stimuli
-
-    def kept(self, phase: int) -> Arrays:
-        of_phase, with_pause = self.stimuli.by_phase.get(phase), bool(self.inputs.get("pause"))
-        if of_phase is None:
-            return {}
-        return as_arrays(answer(self.learner, self.model, of_phase, self.order_seed, with_pause))
 
 
 def _words(stimuli: Stimuli, epochs: int) -> int:

@@ -30,7 +30,7 @@ def recompute(procedure: Procedure, report: Callable[[float], None]) -> Arrays:
 
 
 def differing(stored: Arrays, made: Arrays) -> list[str]:
-    """The names of the arrays that are not the same, bit for bit."""
+    """The stored arrays that were not made again, bit for bit. Today's code may keep more."""
 
     def bits(arrays: Arrays, name: str) -> object:
         if name not in arrays:
@@ -40,4 +40,4 @@ def differing(stored: Arrays, made: Arrays) -> list[str]:
             return array.tolist()
         return array.dtype, array.shape, array.tobytes()
 
-    return sorted(name for name in stored | made if bits(stored, name) != bits(made, name))
+    return sorted(name for name in stored if bits(stored, name) != bits(made, name))

@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from gzip import GzipFile
 from pathlib import Path
 from typing import IO, Any, Self
@@ -18,7 +19,7 @@ _FORMULA = r"(?![+-]\d+(?:\.\d+)?$)'*[=+\-@\t\n]"
 TEXT_COLUMNS = {
     *("a", "b", "claim", "condition", "given", "next", "note", "object", "participant"),
     *("reading", "sentence", "source", "string", "structure", "study", "subject", "test"),
-    *("verb", "word", "frame", "value", "setting", "group"),
+    *("verb", "word", "frame", "setting", "group"),
     *("file", "left_out", "model", "question", "response", "unit", "word_order"),
     *("learner", "target", "foil", "role", "column", "test_words", "chunk", "control"),
     *("trained_score", "item", "rule", "best_fit", "without_fold", "experiment", "paper"),
@@ -46,7 +47,7 @@ class TableWriter:
     ROWS, PARTS = 20_000, 2000
 
     def __init__(self, file: IO[bytes] | GzipFile, columns: Sequence[str] = ()) -> None:
-        """`columns` is needed only if there may be no rows."""
+        """Only `columns` are written, if any are given. They are needed if there are no rows."""
         self.file, self.columns = file, columns
         self.waiting: list[tuple[int, Mapping[str, Any]]] = []
         self.rows, self.started = 0, False
@@ -69,7 +70,7 @@ class TableWriter:
 
     def _write(self) -> None:
         sizes, table = [size for size, _ in self.waiting], {}
-        for name in self.waiting[0][1] if self.waiting else ():
+        for name in (self.columns or self.waiting[0][1]) if self.waiting else ():
             parts = [columns[name] for _, columns in self.waiting]
             whole = isinstance(parts[0], np.ndarray)
             kind = object if isinstance(parts[0], str) else None
@@ -77,6 +78,19 @@ class TableWriter:
         frame = pd.DataFrame(table, columns=list(table or self.columns))
         self.file.write(to_csv(frame, header=not self.started).encode())
         self.waiting, self.rows, self.started = [], 0, True
+
+
+@contextmanager
+def writing(file: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[TableWriter]:
+    """A name that ends in .gz is compressed, with no date, so that its bytes can be repeated."""
+    packed = name.endswith(".gz")
+    with (
+        GzipFile("", "wb", compresslevel=2, fileobj=file, mtime=0)
+        if packed
+        else nullcontext(file) as out,
+        TableWriter(out, columns) as writer,
+    ):
+        yield writer
 
 
 def read_tidy(source: Path | IO[bytes], text: tuple[str, ...] = ()) -> pd.DataFrame:

@@ -10,13 +10,10 @@ import numpy as np
 
 from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Listener, Network
-from learnability.learners.heard import Heard
+from learnability.learners.heard import SNAPSHOT_EPOCHS, Heard
 from learnability.learners.readout import Readout, read_out
 from learnability.learners.schedule import Schedule
 from learnability.learners.srn.network import Rule, State, Weights, at_rest, initial_state
-
-# The grid does not depend on the run's length, so a longer run has the same early snapshots.
-GRID = tuple(step * 10**power for power in range(10) for step in (1, 2, 5))
 
 SMALL_NETWORK = 50_000
 """Weights. Such a network keeps its copy for the kernel, since copying costs more than a test."""
@@ -27,7 +24,9 @@ def nearest_epoch(sweeps: int, sweeps_per_epoch: int) -> int:
 
 
 def snapshot_epochs(snapshot_sweeps: Sequence[int], sweeps_per_epoch: int) -> list[int]:
-    return sorted({0, *GRID, *(nearest_epoch(n, sweeps_per_epoch) for n in snapshot_sweeps)})
+    return sorted(
+        {0, *SNAPSHOT_EPOCHS, *(nearest_epoch(n, sweeps_per_epoch) for n in snapshot_sweeps)}
+    )
 
 
 class SRN(Network):

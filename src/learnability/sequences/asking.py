@@ -1,0 +1,73 @@
+"""Asking a learner for its familiarity and its predictions, and checking what it gives."""
+
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from learnability.errors import LearnerError
+from learnability.learners.contract import Learner
+from learnability.learners.faults import ask_familiarity, blaming, checked_probabilities
+from learnability.sequences.answers import WordScores
+from learnability.sequences.stimuli import Items
+
+ASKED_TWICE = 50
+
+
+def familiarities(learner: Learner, model: str, items: Items) -> np.ndarray:
+    """Of each string. Some are asked again in reverse, to catch a learner that a test changes."""
+
+    def ask(string: str) -> float:
+        words = [word for word in string.split() if word != items.stimuli.pause]
+        return ask_familiarity(learner, model, words)
+
+    found = {string: ask(string) for string in sorted(items.strings)}
+    for string in reversed(list(found)[:ASKED_TWICE]):
+        if ask(string) != found[string]:
+            raise _changed(model, f"the familiarity of '{string}'")
+    return np.array([found[string] for string in items.strings])
+
+
+def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -> WordScores:
+    """`luce` and `two_choice` for each scored word, or nothing if the learner predicts no words."""
+    vocabulary, prompts = items.stimuli.vocabulary(hears_pause), items.prompts(hears_pause)
+
+    def ask(words: tuple[str, ...]) -> dict[str, float] | None:
+        call = f"next_word({list(words[-12:])})"
+        with blaming(model, f"in {call}"):
+            chances = learner.next_word(list(words))
+        return None if chances is None else checked_probabilities(model, call, chances, vocabulary)
+
+    opening = next(iter(prompts), None)
+    if opening is None or (first := ask(opening)) is None:
+        return {}
+    luce, two_choice = [np.nan] * len(items), [np.nan] * len(items)
+    for words, asked in prompts.items():
+        if (chances := ask(words)) is None:
+            raise LearnerError(f"the learner {model} gave None from next_word() only sometimes.")
+        total = reduce(add, chances.values())  # sum() rounds differently from Python 3.12 on
+        for item, word, standing in asked:
+            luce[item] = chances.get(word, 0.0) / total
+            two_choice[item] = _two_choice(chances, word, standing)
+    if ask(opening) != first:
+        raise _changed(model, "next_word()")
+    return {"two_choice": np.array(two_choice), "luce": np.array(luce)}
+
+
+def _two_choice(chances: dict[str, float], word: str, standing: frozenset[str]) -> float:
+    """The share of the other words standing there that are less likely. Ties count half."""
+    alternatives, own = len(standing) - 1, chances.get(word, 0.0)
+    if not alternatives:
+        return np.nan
+    given = [chance for other, chance in chances.items() if other in standing and other != word]
+    left_out = alternatives - len(given)  # each has a chance of 0
+    below = len([chance for chance in given if chance < own]) + (left_out if own else 0)
+    equal = given.count(own) + (0 if own else left_out)
+    return (below + equal / 2) / alternatives
+
+
+def _changed(model: str, what: str) -> LearnerError:
+    return LearnerError(
+        f"the learner {model} gave two answers for {what} when it was asked twice. A test "
+        "must change nothing, or a string's score would depend on its place in the list."
+    )
