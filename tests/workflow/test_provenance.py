@@ -73,6 +73,10 @@ def test_the_crate_gives_each_file_its_hash_and_its_job(results):
     present = {name: sha256(path) for name, path in files.items() if path.is_file()}
     del present[METADATA]
     assert {each["@id"]: each["sha256"] for each in graph if "sha256" in each} == present
+    formats = {Path(each["@id"]).suffix: each.get("encodingFormat") for each in graph}
+    assert [formats[kind] for kind in (".smk", ".csv", ".png")] == [
+        *("text/plain", "text/csv", "image/png")
+    ]
     jobs = [each for each in graph if each["@id"].startswith("#job-")]
     made_by = {file["@id"]: job for job in jobs for file in job["result"]}
     assert made_by.keys() == {name for name in present if not name.startswith("provenance/")}

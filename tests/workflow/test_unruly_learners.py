@@ -65,7 +65,7 @@ def test_its_bits_repeat_wherever_and_however_the_command_is_typed(tmp_path):
         return done
 
     done = run("learnability", "run", "first", order="1")
-    ours = ("Using workflow", "s: ", "All studies: ", *"123456789")
+    ours = ("s: ", "All studies: ", *"123456789")
     assert [line for line in done.stderr.splitlines() if not line.startswith(ours)] == []
     assert "same bits" in run("learnability", "verify", "first", "--recompute", order="2").stdout
 

@@ -66,7 +66,8 @@ def snakemake_command(folder: Path, options: list[str]) -> list[str]:
     # Snakemake fails a finished job if it cannot set the permissions of its own notes on it.
     notes = [] if _can_set_permissions(folder) else ["--drop-metadata"]
     # With -P, Python imports nothing from the folder in which this is typed.
-    return [sys.executable, "-P", "-m", "snakemake", *cores, *notes, *where, *options]
+    snakemake = [sys.executable, "-P", "-m", "learnability.engine.driver"]
+    return [*snakemake, *cores, *notes, *where, *options]
 
 
 def _profile(folder: Path, name: str) -> str:

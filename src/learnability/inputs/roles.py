@@ -173,8 +173,11 @@ def record_roles(file: Path | str, roles: Iterable[tuple[str, str | None]]) -> N
 
 
 def print_reading(study: str, columns: list[ColumnRole], remarks: Iterable[str]) -> None:
-    """Show the user which column played which role, and then what was read from them."""
-    for file in dict.fromkeys(each.file for each in columns):
+    """Show the user which column played which role, and then what was read from them.
+
+    A file whose columns are all named after their roles leaves nothing to check, and is left out.
+    """
+    for file in dict.fromkeys(each.file for each in columns if each.column != each.role):
         roles = ", ".join(f"{each.role} = '{each.column}'" for each in columns if each.file == file)
         print(f"{study}: {file} was read with {roles}.", file=sys.stderr)
     for remark in remarks:

@@ -155,6 +155,18 @@ class Request:
     batching: bool = True
 
 
+def run_snakemake() -> None:
+    """Its command, without the opening line about our profile, on which no user can act."""
+    from snakemake import cli
+
+    def say(*words: object, **options: Any) -> None:
+        if not any("for setting default command line arguments" in str(each) for each in words):
+            print(*words, **options)
+
+    vars(cli)["print"] = say
+    cli.main()
+
+
 def profile_file(profile: str) -> Path | None:
     """The file that `--profile` would read."""
     from snakemake.cli import get_profile_dir

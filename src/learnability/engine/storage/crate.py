@@ -20,7 +20,15 @@ _PROFILES = {
     "https://w3id.org/ro/wfrun/workflow/0.5": ("Workflow Run Crate", "0.5"),
     "https://w3id.org/workflowhub/workflow-ro-crate/1.0": ("Workflow RO-Crate", "1.0"),
 }
-_FORMATS = {".h5": "application/x-hdf5", ".nc": "application/x-netcdf", ".gz": "application/gzip"}
+_FORMATS = {
+    ".h5": "application/x-hdf5",
+    ".nc": "application/x-netcdf",
+    ".gz": "application/gzip",
+    ".jzip": "application/zip",
+    ".yaml": "application/yaml",
+}
+_USUAL_FORMATS = mimetypes.MimeTypes().types_map[True]
+"""Python's own list. A system's list varies, and may call Snakemake's .smk files video."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,8 @@ def write_crate(folder: Path, files: dict[str, str], actions: list[Action]) -> N
         return crate.add(ContextEntity(crate, identifier, {"@type": kind, **properties}))
 
     def described(path: str) -> dict[str, Any]:
-        media = _FORMATS.get(Path(path).suffix) or mimetypes.guess_type(path)[0] or "text/plain"
+        suffix = Path(path).suffix
+        media = _FORMATS.get(suffix) or _USUAL_FORMATS.get(suffix, "text/plain")
         size = str((folder / path).stat().st_size)
         return {"name": path, "sha256": files[path], "contentSize": size, "encodingFormat": media}
 

@@ -1,0 +1,5 @@
+"""Snakemake, as `learnability run` starts it."""
+
+from learnability.engine.driver.internals import run_snakemake
+
+run_snakemake()
