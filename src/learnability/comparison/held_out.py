@@ -1,7 +1,8 @@
 """Predicting each fold from the others. The link and the candidate are both chosen without it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,14 +32,25 @@ def predict(observations: Observations, learners: Sequence[np.ndarray]) -> list[
     for evidence in learners:
         own, start = links[:, start : start + len(evidence)], start + len(evidence)
         chosen = own.loss.round(9).argmin(axis=1)
-        predicted = np.full(len(observations.fold), np.nan)
-        if observations.folds > 1:
-            for candidate in np.unique(chosen[:-1]):
-                link = own[observations.fold, candidate]
-                expected = observations.measure.expected(observations, evidence[candidate], link)
-                np.copyto(predicted, expected, where=chosen[observations.fold] == candidate)
+        predicted = by_fold(observations, evidence, own, chosen, observations.measure.expected)
         found.append(HeldOut(predicted, chosen, own))
     return found
+
+
+def by_fold(
+    observations: Observations,
+    evidence: np.ndarray,
+    links: Link,
+    chosen: np.ndarray,
+    expected: Callable[[Any, np.ndarray, Link], np.ndarray],
+) -> np.ndarray:
+    """What is expected of each row, by the candidate and link that were fitted without its fold."""
+    predicted = np.full(len(observations.fold), np.nan)
+    if observations.folds > 1:
+        for fold, candidate in enumerate(chosen[:-1]):
+            values = expected(observations, evidence[candidate], links[fold, candidate])
+            np.copyto(predicted, values, where=observations.fold == fold)
+    return predicted
 
 
 def fit_links(observations: Observations, evidence: np.ndarray) -> Link:

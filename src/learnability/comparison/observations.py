@@ -39,8 +39,10 @@ class Observations:
     """Of published means, with NaN where it is not known."""
     kinds: pd.DataFrame | None = None
     """What each kind of trial shows, and after which stream."""
+    held_out: str = "participants"
+    """What the folds divide."""
 
-    @property
+    @cached_property
     def folds(self) -> int:
         return int(self.fold.max()) + 1
 

@@ -25,7 +25,7 @@ class Link:
     """In total, on the answers that it was fitted to. It serves to choose among candidates."""
 
     def __getitem__(self, index: Any) -> "Link":
-        return Link(*(getattr(self, field.name)[index] for field in fields(self)))
+        return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))
 
 
 class Measure(ABC):
@@ -45,7 +45,7 @@ class Measure(ABC):
 
     @abstractmethod
     def observe(self, trials: pd.DataFrame) -> Observations:
-        """A row for each trial of the table, in its order."""
+        """A row for each trial of the table that is analysed, in its order."""
 
     @abstractmethod
     def evidence(self, observations: Observations, answers: Any) -> dict[str, np.ndarray]:
