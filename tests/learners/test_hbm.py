@@ -10,7 +10,7 @@ from scipy import stats
 from verb_tables import GRAMMATICAL, PRIOR, quadrature, sample
 
 from learnability.learners.hbm import sampler, theta
-from learnability.learners.hbm.sampler import WARMUP, Prior, State, advance, start
+from learnability.learners.hbm.sampler import WARMUP, ChainState, Prior, advance, start
 
 
 def standard_errors_off(draws, expected):
@@ -89,7 +89,7 @@ def test_cutting_a_chain_changes_no_bit(cuts):
     end, *whole = advance(state, GRAMMATICAL, PRIOR, WARMUP + 100)  # must leave `state` as it is
     pieces = []
     for first, last in pairwise([0, *sorted(cuts), WARMUP + 100]):
-        saved = State(**{name: array.copy() for name, array in vars(state).items()})
+        saved = ChainState(**{name: array.copy() for name, array in vars(state).items()})
         state, *draws = advance(saved, GRAMMATICAL, PRIOR, last - first)
         pieces.append(draws)
     assert len(whole[0]) == 100

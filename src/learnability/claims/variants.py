@@ -96,8 +96,8 @@ def list_readings(family: list[Any], blocks: Blocks) -> list[Variant]:
             why = f"It must give the same scores as reading {twin}."
         elif changed:
             why = f"It is an extension, since the study specifies {' and '.join(changed)}."
-        elif each.oddity and not study.oddity:
-            why = each.oddity
+        elif each.why_implausible and not study.why_implausible:
+            why = each.why_implausible
         variants.append(Variant(each.folder, choices, why))
     return variants
 

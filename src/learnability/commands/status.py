@@ -10,7 +10,7 @@ from learnability.engine.storage.receipts import PLAN
 from learnability.errors import InputError
 
 if TYPE_CHECKING:
-    from learnability.engine.driver.states import State
+    from learnability.engine.driver.states import Status
     from learnability.engine.study import Plan
 
 
@@ -55,12 +55,12 @@ def _edited_since_run() -> bool:
     return PLAN.exists() and newest > PLAN.stat().st_mtime
 
 
-def _states(plan: "Plan") -> dict[str, "State"]:
+def _states(plan: "Plan") -> dict[str, "Status"]:
     """Each simulation's state. Variants and replicas are shown only once they have been begun."""
     from learnability.engine.driver.states import simulation_state
 
     main = {study.folder for study in plan.main}
-    states: dict[str, State] = {}
+    states: dict[str, Status] = {}
     for folder, study in plan.studies.items():
         further = [cohort.simulations for cohort in study.all_cohorts[len(study.cohorts) :]]
         for simulations in (study.simulations, *further):
@@ -75,7 +75,7 @@ def _states(plan: "Plan") -> dict[str, "State"]:
     return states
 
 
-def _described(state: "State") -> str:
+def _described(state: "Status") -> str:
     from learnability.engine.learning.progress import duration
 
     if state.name == "done" or (state.name == "waiting" and not state.share):

@@ -28,6 +28,8 @@ FIGURE_FORMATS: dict[str, dict[str, None]] = {
 
 
 class Files:
+    """A step's way to read its inputs and write its outputs."""
+
     def __init__(self, folder: Path, declared: Collection[Path]) -> None:
         self.folder, self.declared = folder, set(declared)
 
@@ -35,7 +37,7 @@ class Files:
         return self._located(name) in self.declared
 
     def path(self, name: Name) -> Path:
-        """Staleness is judged by what is declared, so a step may use nothing else."""
+        """Where a declared file is. Any other is refused, since its changes would go unseen."""
         if name not in self:
             raise LookupError(f"This step has not declared {self._located(name)}.")
         return self._located(name)
@@ -45,7 +47,7 @@ class Files:
 
     @contextmanager
     def create(self, name: Name) -> Iterator[IO[bytes]]:
-        """The file appears whole, and only if the block ends well."""
+        """Open a file to write. It appears whole, and only if the block ends well."""
         with replacing(self.path(name)) as temporary, temporary.open("wb+") as file:
             yield file
 
@@ -53,7 +55,7 @@ class Files:
         return read_arrays(self.path(simulation.result), simulation.key)
 
     def table(self, name: Name, text: tuple[str, ...] = ()) -> "pd.DataFrame":
-        """`text` names further columns that hold text, though they may look like numbers."""
+        """Read a table. `text` names further columns of text that may look like numbers."""
         from learnability.engine.storage.tidy import read_tidy  # pandas is slow to import
 
         with self.open(name) as file:
@@ -67,7 +69,7 @@ class Files:
 
     @contextmanager
     def table_writer(self, name: str, columns: Sequence[str]) -> Iterator["TableWriter"]:
-        """For a table of any length, which is written as its rows come."""
+        """Open a table of any length, to be written as its rows come."""
         from learnability.engine.storage.tidy import writing
 
         with self.create(name) as file, writing(file, name, columns) as writer:
@@ -84,7 +86,7 @@ class Files:
 
 
 class MemoryFiles(Files):
-    """`contents` is shared by all the steps. It holds bytes, simulations' arrays, and figures."""
+    """The same in memory. All steps share `contents`: bytes, simulations' arrays and figures."""
 
     def __init__(self, folder: Path, declared: Collection[Path], contents: dict[Path, Any]) -> None:
         super().__init__(folder, declared)

@@ -16,7 +16,7 @@ from learnability.engine.study import Plan, is_variant
 
 
 class Graph:
-    """Each file is read once, so make a new one when files may have changed."""
+    """Every job, and whether it is current. Files are read once: after a change, make a new one."""
 
     def __init__(self, plan: Plan, steps: Mapping[str, Step]) -> None:
         self.plan, self.steps, self.asked = plan, steps, {"all"}
@@ -42,7 +42,7 @@ class Graph:
 
     @cached_property
     def cohorts(self) -> dict[str, Cohort]:
-        """By stem. Of variants that share one, the one with the most seeds."""
+        """Every cohort, by its stem. Of variants that share one, the one with the most seeds."""
         every = (cohort for study in self.plan.studies.values() for cohort in study.all_cohorts)
         return {cohort.stem: cohort for cohort in sorted(every, key=lambda cohort: cohort.size)}
 

@@ -16,7 +16,10 @@ from learnability.errors import naming
 
 
 def run_job(job: Job, shown: list[Path], loaded_since: float) -> None:
-    """`shown` has its inputs from whole targets. `loaded_since` is when the process started."""
+    """Run a step and write its receipt.
+
+    `shown` has its inputs from whole targets. `loaded_since` is when the process started.
+    """
     started, inputs = now(), hashes(job.inputs + shown)
     files = Files(RESULTS / job.folder, [*job.inputs, *shown, *job.outputs])
     job.step.function(files, **job.settings)

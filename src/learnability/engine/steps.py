@@ -43,6 +43,8 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """A function that makes files, with what it reads and which studies have it."""
+
     function: Callable[..., None]
     outputs: Sequence[str | Figure]
     """Names within the study's folder. One that ends in a slash is a folder."""
@@ -77,7 +79,7 @@ class Step:
 
 
 def step(**declaration: Any) -> Callable[[Callable[..., None]], Step]:
-    """The arguments are the attributes of `Step`."""
+    """Declare a function as a step. The arguments are the attributes of `Step`."""
     return lambda function: Step(function, **declaration)
 
 

@@ -61,21 +61,21 @@ class Study:
 
     @property
     def all_cohorts(self) -> Sequence[Cohort]:
-        """With any that the default target does not need."""
+        """Its cohorts, with any that the default target does not need."""
         return self.cohorts
 
     @property
     def identity(self) -> Any:
-        """Two variants with the same are one study."""
+        """All that decides its results. Two variants with the same identity are one study."""
         raise NotImplementedError
 
     @property
     def effective_identity(self) -> Any:
-        """The same, without settings that the others make idle."""
+        """Its identity, without settings that the others make idle."""
         return self.identity
 
     @property
-    def oddity(self) -> str:
+    def why_implausible(self) -> str:
         """Why nobody would run the study this way, if there is a reason."""
         return ""
 
@@ -103,7 +103,7 @@ def is_variant(folder: str) -> bool:
 
 
 def shortened(length: int, full_length: int | None, unit: str) -> str:
-    """A study's note."""
+    """The note that a run is shorter than the real study, or "" if it is not."""
     if full_length and length < full_length:
         return f"Shortened run: {length:,} of {full_length:,} {unit}."
     return ""

@@ -22,10 +22,11 @@ _moved: set[str] = set()
 
 
 @contextmanager
-def blaming(model: str, when: str, role: str = "learner") -> Iterator[None]:
-    """Around a call to a learner, or to other code of the user's. `when` is such as "in learn()".
+def reporting_faults(model: str, when: str, role: str = "learner") -> Iterator[None]:
+    """Report an exception in this block as a fault in a learner, or in other code of the user's.
 
-    Our own paths start from the working folder, so that is put back if the call changes it.
+    `when` is such as "in learn()". Our own paths start from the working folder, so that is put
+    back if the call changes it.
     """
     folder = _working_folder()
     try:
@@ -54,7 +55,7 @@ def blaming(model: str, when: str, role: str = "learner") -> Iterator[None]:
 
 
 def _working_folder() -> str:
-    """Blank if it has been deleted."""
+    """The working folder, or "" if it has been deleted."""
     try:
         return os.getcwd()  # noqa: PTH109 (a Path costs more than most calls to a learner)
     except FileNotFoundError:
@@ -62,7 +63,7 @@ def _working_folder() -> str:
 
 
 def checked_learner(model: str, learner: Learner) -> Learner:
-    """A new learner. Its scale is read from its class, so one set in `__init__` would be lost."""
+    """The new learner, unless its `__init__` sets a scale, which is read from the class."""
     scale = learner.scale
     if isinstance(scale, str) and scale in SCALES and scale != type(learner).scale:
         raise LearnerError(
@@ -73,7 +74,7 @@ def checked_learner(model: str, learner: Learner) -> Learner:
 
 
 def checked_number(model: str, call: str, value: object) -> float:
-    """NumPy's and PyTorch's single numbers count as numbers."""
+    """A learner's answer as a finite float. NumPy's and PyTorch's single numbers count."""
     if type(value) is float and math.isfinite(value):
         return value
     number = value.item() if getattr(value, "ndim", None) == 0 else value  # type: ignore[attr-defined]
@@ -87,7 +88,7 @@ def checked_number(model: str, call: str, value: object) -> float:
 
 def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
     call = f"familiarity({words[:12]})"
-    with blaming(model, f"in {call}"):
+    with reporting_faults(model, f"in {call}"):
         value = learner.familiarity(list(words))
     return checked_number(model, call, value)
 
@@ -95,7 +96,7 @@ def ask_familiarity(learner: Learner, model: str, words: list[str]) -> float:
 def checked_probabilities(
     model: str, call: str, value: Any, places: dict[str, int]
 ) -> dict[str, float]:
-    """The probability of each word that was given one, in the order of their `places`."""
+    """A learner's dict of probabilities as a row of this size, with each word in its place."""
     if not isinstance(value, Mapping):
         cause = f"gave {_described(value)} for {call}, which should be a dict of probabilities"
         raise LearnerError(f"the learner {model} {cause}.")
@@ -117,7 +118,7 @@ def checked_probabilities(
 
 
 def checked_state(model: str, state: object) -> dict[str, np.ndarray]:
-    """Copies, as arrays that a file can hold."""
+    """A copy of a learner's state, as arrays that a file can hold."""
     if not isinstance(state, Mapping):
         raise LearnerError(f"the learner {model} gave {_described(state)} for state(), not a dict.")
     arrays = {}
@@ -125,7 +126,7 @@ def checked_state(model: str, state: object) -> dict[str, np.ndarray]:
         if not (isinstance(name, str) and all(map(str.isidentifier, name.split("/")))):
             cause = f"has the name {name!r} in state(). Use letters, digits and underscores"
             raise LearnerError(f"the learner {model} {cause}.")
-        with blaming(model, f"to give an array for '{name}' in state()"):
+        with reporting_faults(model, f"to give an array for '{name}' in state()"):
             arrays[name] = np.array(value)
         if arrays[name].dtype.kind not in "biufU":
             raise LearnerError(

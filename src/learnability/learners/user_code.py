@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any, Literal
 
 from learnability.errors import InputError, suggest
-from learnability.learners.faults import blaming
+from learnability.learners.faults import reporting_faults
 from learnability.learners.user_files import absolute, files_needed, is_users, module_files
 
 Kind = Literal["class", "function"]
@@ -147,7 +147,7 @@ def _run_module(reference: str, role: str) -> ModuleType:
     # Python would take compiled code for current after a quick edit that keeps the file's size.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, in_project(reference)
     try:
-        with blaming(reference, "as it was imported", role):
+        with reporting_faults(reference, "as it was imported", role):
             try:
                 return importlib.import_module(name)
             except ModuleNotFoundError as error:

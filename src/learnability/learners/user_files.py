@@ -14,7 +14,7 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-from learnability.learners.faults import blaming
+from learnability.learners.faults import reporting_faults
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT_BY_NAME = {"import_module", "__import__"}
@@ -143,7 +143,7 @@ def _last_name(node: ast.AST) -> str:
 
 
 def _parsed(path: Path) -> ast.AST:
-    with blaming(path.name, "as it was read", role="file"):
+    with reporting_faults(path.name, "as it was read", role="file"):
         return ast.parse(path.read_bytes(), path)
 
 

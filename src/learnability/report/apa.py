@@ -67,7 +67,7 @@ def _undefined(note: str) -> str:
 
 
 def _bounded(value: float) -> str:
-    """APA drops the leading zero of a number that cannot exceed 1."""
+    """A number that cannot exceed 1, without its leading zero, as APA writes it."""
     return f"{value:z.3f}".removeprefix("0")
 
 

@@ -20,6 +20,8 @@ _FIRST = ("source", "learners")
 
 @dataclass(frozen=True)
 class Block:
+    """One part of the page, such as a paragraph, a figure or a table."""
+
     kind: str
     """question, heading, paragraph, warning, quote, list, figure, table, claims or fold."""
     text: str = ""
@@ -33,12 +35,16 @@ class Block:
 
 @dataclass(frozen=True)
 class Section:
+    """A titled run of blocks, such as one study's."""
+
     title: str
     blocks: list[Block] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Image:
+    """A figure, as the page embeds it."""
+
     base64: str
     pixels: int
     """Its width."""
@@ -95,13 +101,13 @@ def table(
 
 @dataclass(frozen=True)
 class Results:
-    """One study's folder."""
+    """Makes blocks from the tables and figures in one study's folder."""
 
     files: Files
     folder: str
 
     def has(self, file: str) -> bool:
-        """Whether it is up to date. Other files may be left from an earlier config."""
+        """Whether a file is up to date. Others may be left from an earlier config."""
         return self._path(file) in self.files
 
     def read(self, name: str, text: tuple[str, ...] = ()) -> pd.DataFrame:

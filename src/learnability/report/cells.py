@@ -27,6 +27,8 @@ _MEASURES = (
 
 @dataclass(frozen=True)
 class Column:
+    """A table's column, with its cells as they are printed."""
+
     name: str
     numeric: bool
     cells: list[str]

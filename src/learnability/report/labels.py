@@ -7,12 +7,12 @@ from os.path import commonprefix
 
 
 def width(text: str) -> int:
-    """In Latin letters. A Japanese or Chinese one takes the room of two."""
+    """A label's width in Latin letters. A Japanese or Chinese one takes the room of two."""
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def short(name: str, length: int = 24) -> str:
-    """Cut from the middle. Names that must be told apart need `distinct`."""
+    """A name that is cut in the middle to fit. Names that must be told apart need `distinct`."""
     if width(name) <= length:
         return name
     kept = (length - 1) * len(name) // width(name)

@@ -97,7 +97,7 @@ def legend_entries(figure: Figure) -> dict[str, Any]:
 
 
 def save(files: Files, name: str, figure: Figure, *notes: str) -> None:
-    """The notes, at the foot, say what kind of data these are."""
+    """Write a figure in each format, with notes at its foot on what kind of data it shows."""
     if note := join_notes(*notes):
         wrapped = textwrap.fill(note, int(figure.get_figwidth() * 18))
         figure.supxlabel(wrapped, x=0.01, ha="left", fontsize=7, color=GREY)

@@ -7,7 +7,7 @@ import numpy as np
 
 from learnability.errors import LearnerError
 from learnability.learners.contract import Learner
-from learnability.learners.faults import ask_familiarity, blaming, checked_probabilities
+from learnability.learners.faults import ask_familiarity, checked_probabilities, reporting_faults
 from learnability.sequences.answers import WordScores
 from learnability.sequences.stimuli import Items
 
@@ -34,7 +34,7 @@ def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -
 
     def ask(words: tuple[str, ...]) -> dict[str, float] | None:
         call = f"next_word({list(words[-12:])})"
-        with blaming(model, f"in {call}"):
+        with reporting_faults(model, f"in {call}"):
             chances = learner.next_word(list(words))
         return None if chances is None else checked_probabilities(model, call, chances, vocabulary)
 

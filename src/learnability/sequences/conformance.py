@@ -10,7 +10,7 @@ from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import LearnerError
 from learnability.inputs.config import Document
 from learnability.learners.contract import Learner, has
-from learnability.learners.faults import ask_familiarity, blaming
+from learnability.learners.faults import ask_familiarity, reporting_faults
 from learnability.sequences.cohorts import with_stimuli
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.stimuli import Stimuli
@@ -52,7 +52,7 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
     model, total = whole.model, whole.total
 
     def answers(learner: Learner, probes: list[str] = _PROBES) -> dict[str, float]:
-        with blaming(model, "in settle()"):
+        with reporting_faults(model, "in settle()"):
             learner.settle([list(words) for words in settling])
         return {probe: ask_familiarity(learner, model, probe.split()) for probe in probes}
 
@@ -96,7 +96,7 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
     traced, plain = start(), start()
     if trace_of(traced.learner, model, traced.phases):
         _check_no_leak(start)
-        with blaming(model, "in learn()"):
+        with reporting_faults(model, "in learn()"):
             for words in whole.heard.stretches(whole.heard.words(0, total)):
                 plain.learner.learn(words)
         rule = "trace() must learn what learn() does"
@@ -105,7 +105,7 @@ def _check(stimuli: Stimuli, start: Callable[[], Any]) -> None:
     if has(type(whole.learner), "learn_array"):
         # A learner that predicts the next word cannot learn from the last one that `learn` gives.
         slow, heard = start(), whole.heard
-        with blaming(model, "in learn()"):
+        with reporting_faults(model, "in learn()"):
             for words in heard.stretches(heard.words(0, total)):
                 slow.learner.learn(words)
         found = answers(slow.learner)

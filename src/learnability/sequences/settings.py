@@ -59,7 +59,7 @@ Words = Annotated[str, BeforeValidator(_words)]
 Patterns = Annotated[list[str], BeforeValidator(as_list)]
 
 
-class Network(Settings):
+class NetworkSettings(Settings):
     hidden: int = Field(30, ge=1, le=5000)
     """Hidden units. The codes set the size of the input and output layers."""
     recurrent: bool = True
@@ -195,7 +195,7 @@ class Design(Strings):
     ] = {"srn": {}}
     """The learners by name, each with its settings. The name is the model, such as `srn` or
     `ngram`, unless `model` gives one of those, an installed one, or `module:Class`."""
-    network: Network = Network()
+    network: NetworkSettings = NetworkSettings()
     training: Training = Training()
     testing: Testing = Testing()
     tests: dict[Name, Test] = Field({"trained": Test()}, min_length=1)

@@ -69,7 +69,7 @@ class SequenceStudy(Study):
         return [(c.lexicon, c.settings.pause, c.tests) for c in self.conditions], self._training
 
     @property
-    def oddity(self) -> str:
+    def why_implausible(self) -> str:
         resets = ((c.options.get("reset_context"), c.reset_at_test) for c in self.learners)
         odd = any(trained is not None and trained != tested for trained, tested in resets)
         return "It tests in another context than it trains in." if odd else ""

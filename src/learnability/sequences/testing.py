@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from learnability.learners.contract import Learner, answers_by_units, has
-from learnability.learners.faults import blaming, checked_number
+from learnability.learners.faults import checked_number, reporting_faults
 from learnability.learners.heard import StartingPoint
 from learnability.learners.options import takes
 from learnability.sequences.answers import Answers, WordScores
@@ -84,7 +84,7 @@ class Tester:
             return ask()
         totals: Values = {}
         for start in self._starts:
-            with blaming(self.model, "in settle()"):
+            with reporting_faults(self.model, "in settle()"):
                 self.learner.settle([list(words) for words in start.stretches])
             for name, values in ask().items():
                 totals[name] = totals.get(name, 0) + start.weight * values
@@ -107,7 +107,7 @@ def tied(values: np.ndarray) -> np.ndarray:
 
 def strongest_chunks(learner: Learner, model: str) -> Chunks:
     """Up to `MOST_CHUNKS` of the units that a learner has found, with their weights."""
-    with blaming(model, "in chunks()"):
+    with reporting_faults(model, "in chunks()"):
         given = {" ".join(chunk.split()): weight for chunk, weight in learner.chunks().items()}
     weights = {c: checked_number(model, f"'{c}' in chunks()", w) for c, w in given.items()}
     return dict(sorted(weights.items(), key=lambda each: (-each[1], each[0]))[:MOST_CHUNKS])

@@ -7,7 +7,7 @@ import numpy as np
 
 from learnability.errors import LearnerError
 from learnability.learners.contract import Learner, has
-from learnability.learners.faults import blaming
+from learnability.learners.faults import reporting_faults
 from learnability.learners.heard import PAUSE, Heard
 
 
@@ -60,7 +60,7 @@ def ask_trace(
     learner: Learner, model: str, words: list[str], vocabulary: list[str]
 ) -> np.ndarray | None:
     """A learner's `trace` of one stretch, checked, with a column for each of `vocabulary`."""
-    with blaming(model, "in trace()"):
+    with reporting_faults(model, "in trace()"):
         given = learner.trace(list(words))
     if given is None:
         return None

@@ -18,9 +18,9 @@ from learnability.learners.arrays import in_group
 from learnability.learners.contract import Learner, Network, has
 from learnability.learners.faults import (
     ask_familiarity,
-    blaming,
     checked_learner,
     checked_state,
+    reporting_faults,
     shared_state,
 )
 from learnability.learners.heard import SNAPSHOT_EPOCHS, Heard, phases_heard
@@ -42,7 +42,7 @@ def create(model: str, vocabulary: list[str], seed: int, options: dict[str, Any]
         from learnability.learners.options import typed  # pydantic is slow to import
 
         options = typed(kind, options)
-    with blaming(model, "in __init__()"):
+    with reporting_faults(model, "in __init__()"):
         learner = kind(list(vocabulary), seed, **options)
     return checked_learner(model, learner)
 
@@ -50,12 +50,12 @@ def create(model: str, vocabulary: list[str], seed: int, options: dict[str, Any]
 def hear(learner: Learner, model: str, heard: Heard, start: int, stop: int) -> int:
     """Give where it stopped. Without the faster path, that is the end of a stretch."""
     if has(type(learner), "learn_array"):
-        with blaming(model, "in learn_array()"):
+        with reporting_faults(model, "in learn_array()"):
             learner.learn_array(heard, start, stop)
         return stop
     stop = heard.after_pause(stop)
     stretches = heard.stretches(heard.words(start, stop))
-    with blaming(model, "in learn()"):
+    with reporting_faults(model, "in learn()"):
         for words in stretches:
             learner.learn(words)
     return stop
@@ -162,7 +162,7 @@ class LearnerTraining:
             state = self._state()
             return state if sum(a.nbytes for a in state.values()) <= MAX_SNAPSHOT_BYTES else {}
         try:
-            with blaming(self.model, "to be copied"):
+            with reporting_faults(self.model, "to be copied"):
                 copy = deepcopy(self.learner)  # so that these tests cannot change the result
             arrays = self._answers(copy, 0)
             for later in range(phase, len(self.phases)):
@@ -179,7 +179,7 @@ class LearnerTraining:
         return answer_now(learner, self.model, self.stimuli, self.order_seed, phase)
 
     def _state(self) -> Arrays:
-        with blaming(self.model, "in state()"):
+        with reporting_faults(self.model, "in state()"):
             state = self.learner.state()
         return in_group("state", checked_state(self.model, state))
 
@@ -198,7 +198,7 @@ class LearnerTraining:
         again = create(self.model, words, self.seed, self.options)
         restore(again, self.model, {name: array.copy() for name, array in arrays.items()})
         for learner in (self.learner, again):
-            with blaming(self.model, "in settle()"):
+            with reporting_faults(self.model, "in settle()"):
                 learner.settle([])
         strings = self.inputs["strings"]
         for places in strings[:: max(1, len(strings) // CHECKED_STRINGS)]:
@@ -233,5 +233,5 @@ class NetworkTraining(LearnerTraining):
 def restore(learner: Learner, model: str, arrays: Arrays) -> None:
     """From a checkpoint or a result."""
     own = (name for name in arrays if name != "inputs" and not name.startswith(_EARLIER))
-    with blaming(model, "in restore()"):
+    with reporting_faults(model, "in restore()"):
         learner.restore({name.removeprefix("state/"): arrays[name] for name in own})

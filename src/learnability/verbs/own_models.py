@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 from learnability.errors import InputError, LearnerError
 from learnability.inputs.config import Document, Keys
 from learnability.learners import catalogue, options
-from learnability.learners.faults import blaming
+from learnability.learners.faults import reporting_faults
 from learnability.learners.verb_contract import Estimates, VerbModel
 from learnability.verbs.counts import Counts
 
@@ -40,11 +40,11 @@ class OwnModel:
                 f"{self.model} was edited after this run began. Run the same command again."
             )
         kind = catalogue.load_subclass(self.model, VerbModel)
-        with blaming(self.model, "in __init__()"):
+        with reporting_faults(self.model, "in __init__()"):
             model = kind(
                 list(counts.verbs), list(counts.structures), **options.typed(kind, self.options)
             )
-        with blaming(self.model, "in judge()"):
+        with reporting_faults(self.model, "in judge()"):
             found = model.judge(np.array(counts.grammatical), np.array(counts.ungrammatical))
         return None if found is None else self._checked(found, np.shape(counts.grammatical))
 
@@ -56,7 +56,7 @@ class OwnModel:
         for name, value in vars(found).items():
             if value is None and name not in ("estimate", "threshold"):
                 continue
-            with blaming(self.model, f"to give numbers for '{name}'"):
+            with reporting_faults(self.model, f"to give numbers for '{name}'"):
                 array = checked[name] = np.array(value, float)
             if array.shape != (wanted := () if name == "threshold" else shape):
                 cause = f"gave '{name}' the shape {array.shape}, where {wanted} is needed"

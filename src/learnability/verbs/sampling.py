@@ -44,7 +44,7 @@ class ChainSampling:
         return in_group("state", vars(self.now)) | in_group("draws", self.draws)
 
     def restore(self, state: Arrays) -> None:
-        self.now, self.draws = sampler.State(**group(state, "state")), group(state, "draws")
+        self.now, self.draws = sampler.ChainState(**group(state, "state")), group(state, "draws")
 
     def result(self) -> Arrays:
         return in_group("draws", self.draws) | {

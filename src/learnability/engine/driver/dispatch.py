@@ -13,6 +13,8 @@ Group = tuple[str, str]
 
 
 class Dispatch:
+    """Turns the simulations that steps need into jobs, with short ones in batches."""
+
     def __init__(self, graph: Graph, cores: int, asked: Collection[Path], batching: bool) -> None:
         """A simulation whose path is in `asked` gets its own job, as all do without `batching`."""
         self.graph, self.cores, self.asked, self.batching = graph, cores, set(asked), batching

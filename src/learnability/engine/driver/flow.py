@@ -53,6 +53,8 @@ def refusing() -> Iterator[None]:
 
 
 class Flow:
+    """Gives each of Snakemake's rules its inputs and resources, from the plan and the steps."""
+
     def __init__(
         self,
         plan: Plan,
@@ -111,7 +113,7 @@ class Flow:
         return files
 
     def is_quick(self, step: Step) -> bool:
-        """If not, it goes to the queue like training."""
+        """Whether a step may run on the driver's machine. If not, it goes to the queue."""
         jobs = (job for job in self.unasked.jobs.values() if job.step is step)
         return all(_cost(job).seconds <= resources.LOCAL_SECONDS for job in jobs)
 
@@ -119,7 +121,7 @@ class Flow:
         return lambda wildcards: _cost(self._job(step, wildcards))
 
     def caption(self, figure: Figure, step: Step) -> str:
-        """`snakemake --report` wants each caption in a file."""
+        """The path of a file with the figure's caption, which `snakemake --report` needs."""
         path = STATE / "captions" / f"{step.name}-{figure.name}.rst"
         if self.driver and not (path.exists() and path.read_bytes() == figure.caption.encode()):
             with refusing():
@@ -144,7 +146,7 @@ class Flow:
         return self._cohort(wildcards).cost
 
     def watch_batch(self, wildcards: Wildcards) -> str:
-        """A batch is planned only if it has work to do."""
+        """An input that always runs a batch, since one is planned only if it has work to do."""
         return self._stamp(not self.driver, [self._batch(wildcards).receipt])
 
     def batch_cost(self, wildcards: Wildcards) -> Cost:
@@ -160,7 +162,7 @@ class Flow:
     # The named targets.
 
     def target_files(self, target: str, needs: str) -> list[str]:
-        """`needs` says what a config without this target lacks."""
+        """The files of a named target. `needs` says what a config without this target lacks."""
         jobs = self.graph.of_target(target)
         if not jobs:
             refuse(f"the target '{target}' needs {needs} in config/config.yaml.")

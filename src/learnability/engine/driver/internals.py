@@ -64,6 +64,8 @@ def _require(holder: object, names: list[str]) -> None:
 
 @dataclass(frozen=True)
 class PlannedJob:
+    """A job that Snakemake has decided to run."""
+
     number: int
     rule: str
     wildcards: Any

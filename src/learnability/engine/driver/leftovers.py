@@ -45,7 +45,7 @@ def stop_workers(token: str) -> None:
 
 
 def _processes(tokens: set[str]) -> list[psutil.Process]:
-    """Those that carry one of these tokens, but for this one and its parents."""
+    """The processes that carry one of these tokens, but for this one and its parents."""
     own = psutil.Process()
     spared = {own.pid, *(parent.pid for parent in own.parents())}
     return [
@@ -56,7 +56,7 @@ def _processes(tokens: set[str]) -> list[psutil.Process]:
 
 
 def _stop(jobs: list[psutil.Process], seconds: float) -> None:
-    """Ask them to end, and kill any that has not done so in time."""
+    """Ask processes to end, and kill any that has not done so in time."""
     for process in jobs:
         with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             process.terminate()

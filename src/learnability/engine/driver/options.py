@@ -61,7 +61,7 @@ def _split(word: str) -> list[str]:
 
 
 def _find(profile: str) -> Path | None:
-    """By now Snakemake has left the folder in which the command was typed."""
+    """A profile's file, if any. A relative path starts where the command was typed."""
     if profile in ("", "none"):
         return None
     typed_in = Path(os.environ.get("PWD", "."))

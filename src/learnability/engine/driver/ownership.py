@@ -26,6 +26,8 @@ RUNS = STATE / "runs"
 
 @dataclass(frozen=True)
 class Claim:
+    """A run's note that it is using the project's folder, and how to tell if it still is."""
+
     number: int
     token: str
     """In the environment of every process that the run starts."""
@@ -48,7 +50,7 @@ class Claim:
         return RUNS / f"{self.number}.json"
 
     def alive(self) -> bool | None:
-        """None if that cannot be told, because it runs on another machine."""
+        """Whether its run is still going. None if that cannot be told, as on another machine."""
         if self.ended:
             return False
         if not self._made_here():  # another machine may know a shared folder by another path
@@ -111,7 +113,7 @@ def refusal(earlier: list[Claim]) -> InputError | None:
 
 
 def claim_folder(earlier: list[Claim], slurm: bool, job_name: str = "") -> Claim:
-    """Follow the claims that were seen before this run looked at the results."""
+    """Claim the folder for this run, after the claims that it saw before it read any result."""
     if reason := refusal(earlier):
         raise reason
     taken = InputError("another run has just started in this folder. Wait for it to end.")
@@ -159,5 +161,5 @@ def _place() -> str:
 
 
 def _since_boot(process: psutil.Process) -> float:
-    """With the pid, this names a process, even if the clock is set meanwhile."""
+    """When a process began. With its id, this names it, even if the clock is set meanwhile."""
     return process.create_time() - psutil.boot_time()

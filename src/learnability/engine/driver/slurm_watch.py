@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class QueuedJob:
+    """A job that has been submitted to Slurm."""
+
     cluster: str
     number: str
     logs: tuple[str, ...]
@@ -38,6 +40,8 @@ class QueuedJob:
 
 @dataclass(frozen=True)
 class Ending:
+    """How a Slurm job ended: well, or with what failure."""
+
     failure: str = ""
     """What went wrong. It is blank if the job succeeded."""
     is_final: bool = False
@@ -45,6 +49,8 @@ class Ending:
 
 
 class SlurmWatch:
+    """Asks Slurm what has become of a run's jobs."""
+
     def __init__(self, name: str, shortest_pause: float, resubmit_faults: bool) -> None:
         """A run's jobs all have one `name`. `resubmit_faults` gives a failed learner more tries."""
         self.name, self.shortest_pause, self.resubmit_faults = name, shortest_pause, resubmit_faults

@@ -14,23 +14,25 @@ from learnability.engine.machine import host_token
 
 
 @dataclass(frozen=True)
-class State:
+class Status:
+    """What `learnability status` shows of one simulation."""
+
     name: Literal["waiting", "running", "interrupted", "done"]
     share: float = 0
     seconds_left: float | None = None
 
 
-def simulation_state(simulation: Simulation) -> State:
+def simulation_state(simulation: Simulation) -> Status:
     # In this order, a simulation that ends meanwhile is never taken for an interrupted one.
     beat = read_heartbeat(simulation)
     if beat and _is_live(beat):
-        return State("running", beat.share, beat.seconds_left)
+        return Status("running", beat.share, beat.seconds_left)
     if is_done(simulation):
-        return State("done", 1)
+        return Status("done", 1)
     saved = _saved_share(simulation)
     # Snakemake deletes a result when its job starts. So one that is there is of a shorter run.
     begun = (beat or saved) and not simulation.result.exists()
-    return State("interrupted" if begun else "waiting", saved)
+    return Status("interrupted" if begun else "waiting", saved)
 
 
 def _saved_share(simulation: Simulation) -> float:

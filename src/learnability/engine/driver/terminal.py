@@ -33,7 +33,7 @@ class _Job:
 
 
 class Terminal:
-    """It does nothing unless `learnability run` has asked for it."""
+    """Shows a run's reasons, progress and results, if `learnability run` has asked for that."""
 
     def __init__(self, flow: Flow, snakemake: Snakemake) -> None:
         self.flow, self.snakemake = flow, snakemake
@@ -125,7 +125,7 @@ class Terminal:
         return False
 
     def _draw(self) -> None:
-        """A log file gets a line for each tenth, in place of a bar."""
+        """Keep the bar up to date until the run ends. A log file gets a line for each tenth."""
         began, tenths, is_live = time.monotonic(), 0, sys.stderr.isatty()
         with tqdm(
             total=1000, bar_format="{percentage:3.0f}%|{bar}| {desc}", disable=not is_live
@@ -149,7 +149,7 @@ class Terminal:
 
 
 def _say(text: str, end: str = "\n") -> None:
-    """Over the bar, which is then drawn again below."""
+    """Print over the bar, which is then drawn again below."""
     print(("\r\x1b[K" if sys.stderr.isatty() else "") + text, end=end, file=sys.stderr, flush=True)
 
 

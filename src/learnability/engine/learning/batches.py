@@ -21,6 +21,8 @@ SMALLEST_SECONDS, LARGEST_SECONDS = 10, 120
 
 @dataclass(frozen=True)
 class Batch:
+    """Short simulations that one job runs in turn."""
+
     simulations: list[Simulation]
     cost: Cost
 

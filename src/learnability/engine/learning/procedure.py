@@ -15,7 +15,7 @@ FIRST_PIECE = 16
 
 
 class Procedure(Protocol):
-    """Made from a recipe and a simulation's number. Where its pieces are cut changes no bit."""
+    """The work of one simulation, made from a recipe and a number. Pausing it changes no bit."""
 
     unit: str
     total: int
@@ -40,18 +40,18 @@ class Procedure(Protocol):
 
 
 def procedure_for(recipe: Recipe, number: int) -> Procedure:
-    """Imports only the model that is needed."""
+    """The work of one simulation, ready to start. Only its own model is imported."""
     return pkgutil.resolve_name(recipe.procedure)(recipe, number)
 
 
 def checkpoints_for(simulation: Simulation, procedure: Procedure) -> Checkpoints:
-    """Those that it may carry on from. Runs of all lengths share them, unless length matters."""
+    """The checkpoints that a simulation may resume. All lengths share them, unless length matters."""
     shared = simulation.checkpoints
     return Checkpoints(shared.folder, simulation.key) if procedure.uses_length else shared
 
 
 def pieces(procedure: Procedure, position: int = 0) -> Iterator[int]:
-    """The position after each piece, up to the end."""
+    """Do the work a fraction of a second at a time, and yield the position after each piece."""
     size, quickest = FIRST_PIECE, math.inf
     while position < procedure.total:
         began = time.perf_counter()

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Heartbeat:
+    """A running job's latest note of how far it has come."""
+
     key: str
     share: float
     seconds_left: float | None

@@ -23,7 +23,7 @@ def stored_procedure(record: Record, procedure: str) -> Procedure:
 
 
 def recompute(procedure: Procedure, report: Callable[[float], None]) -> Arrays:
-    """`report` is told the share that is done."""
+    """Run a simulation afresh, and give its arrays. `report` is told the share that is done."""
     for position in pieces(procedure):
         report(position / procedure.total)
     return procedure.result()

@@ -40,7 +40,7 @@ class Recipe:
 
     @cached_property
     def path(self) -> Path:
-        """Where the driver leaves it for the jobs, which never read the config."""
+        """The file in which the driver leaves it for the jobs, which never read the config."""
         return STATE / "recipes" / f"{self.key[:16]}-{self.length}.json"
 
     def write(self) -> None:
@@ -53,6 +53,8 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Simulation:
+    """One learner trained from one seed, one chain, or one replica."""
+
     recipe: Recipe
     name: str
     """Such as `study/networks/all/seed-3`, under results/, checkpoints/ and logs/ alike."""
@@ -100,7 +102,7 @@ class Cohort:
 
     @property
     def code(self) -> str:
-        """Short simulations that run the same code share jobs."""
+        """The name of the model that it runs. Short simulations of one model share jobs."""
         return self.recipe.settings.get("model", self.learner)
 
     def simulation(self, number: int) -> Simulation:

@@ -45,6 +45,8 @@ class Action:
 
 @dataclass
 class Check:
+    """The files of a results folder, by how they compare with the record."""
+
     sound: list[str] = field(default_factory=list)
     changed: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
@@ -52,7 +54,7 @@ class Check:
 
 
 def write_crate(folder: Path, files: dict[str, str], actions: list[Action]) -> None:
-    """`files` gives the SHA-256 of every file to list, the workflow's included."""
+    """Write the record. `files` gives the SHA-256 of each file, the workflow's included."""
     from rocrate.model import ContextEntity
     from rocrate.rocrate import ROCrate
 

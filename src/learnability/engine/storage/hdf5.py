@@ -44,6 +44,8 @@ class NewerFormatError(InputError):
 
 @dataclass
 class Record:
+    """The contents of an HDF5 file: its attributes and its arrays."""
+
     attributes: dict[str, Any]
     arrays: Arrays
 
@@ -85,7 +87,7 @@ def read_record(path: Path) -> Record:
 
 
 def read_arrays(path: Path, key: str) -> Arrays:
-    """A file that was made from other settings, inputs or code is refused."""
+    """A file's arrays. One that was made from other settings, inputs or code is refused."""
     with _opened(path) as file:
         if file.attrs.get("key") != key:
             raise InputError(

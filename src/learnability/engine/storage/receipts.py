@@ -17,6 +17,8 @@ FAULTS = STATE / "faults"
 
 @dataclass(frozen=True)
 class Receipt:
+    """What one job of a step read and wrote, and with which code."""
+
     step: str
     study: str
     key: str

@@ -60,7 +60,7 @@ class TableWriter:
             self._write()
 
     def add(self, columns: Mapping[str, Any]) -> None:
-        """Each is an array, or one value for all the rows."""
+        """Add rows. Each column is an array, or one value for all the rows."""
         size = next(len(each) for each in columns.values() if isinstance(each, np.ndarray))
         if size:
             self.waiting.append((size, columns))

@@ -36,7 +36,7 @@ class Prior:
 
 
 @dataclass(frozen=True)
-class State:
+class ChainState:
     """All that a chain needs to carry on."""
 
     step: Integers
@@ -64,18 +64,20 @@ class _Tally(NamedTuple):
     """How many verbs have each."""
 
 
-def start(counts: Integers, prior: Prior, seed: int, chain: int) -> State:
+def start(counts: Integers, prior: Prior, seed: int, chain: int) -> ChainState:
     """A starting point of the chain's own, spread more widely than the posterior is."""
     structures = np.shape(counts)[1]
     bits = stream(seed, Stream.CHAIN).jumped(chain)
     log_alpha = 6 * uniform(bits, 1) - 3 - math.log(max(prior.alpha_rate, 1.0))
     log_beta = 4 * uniform(bits, structures) - 2 - math.log(structures)
-    return State(np.array(0, np.int64), log_alpha + log_beta, np.ones(structures + 1), _words(bits))
+    return ChainState(
+        np.array(0, np.int64), log_alpha + log_beta, np.ones(structures + 1), _words(bits)
+    )
 
 
 def advance(
-    state: State, counts: Integers, prior: Prior, steps: int
-) -> tuple[State, Floats, Floats]:
+    state: ChainState, counts: Integers, prior: Prior, steps: int
+) -> tuple[ChainState, Floats, Floats]:
     """Take more steps. Give the new state, and alpha and beta at each step after warm-up.
 
     However a chain's steps are divided among calls, its draws have the same bits.
@@ -88,7 +90,7 @@ def advance(
     priors = float(prior.alpha_rate), float(prior.beta_concentration)
     random = np.random.Generator(bits)
     _run(position, widths, first, last, _tally(np.asarray(counts)), priors, random, alpha, beta)
-    return State(np.array(last, np.int64), position, widths, _words(bits)), alpha, beta
+    return ChainState(np.array(last, np.int64), position, widths, _words(bits)), alpha, beta
 
 
 def _words(bits: np.random.PCG64) -> NDArray[np.uint64]:

@@ -52,7 +52,7 @@ def lane_sums(vectors: Sequence[Value]) -> Value:
 
 
 @dataclass
-class Network:
+class ForwardPass:
     """The forward pass, on arrays laid out as in layout.py."""
 
     code: Code
@@ -151,7 +151,7 @@ class Network:
 class BackwardPass:
     """Changes the weights, and sums the next sweep's net input, while each weight is at hand."""
 
-    network: Network
+    network: ForwardPass
     rate: Value
     momentum: Value
     squared_error: bool

@@ -10,7 +10,7 @@ import numba
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from learnability.learners.srn.kernel import BackwardPass, Network
+from learnability.learners.srn.kernel import BackwardPass, ForwardPass
 from learnability.learners.srn.layout import Shape
 from learnability.learners.srn.vectors import NARROW, WIDE, Array, Code, Value, Variable
 
@@ -32,7 +32,7 @@ def widest_lanes() -> int:
     return WIDE if "+avx512f" in processor() and "znver4" not in processor() else NARROW
 
 
-def write_training(network: Network, squared_error: bool, *arguments: Any) -> None:
+def write_training(network: ForwardPass, squared_error: bool, *arguments: Any) -> None:
     """Go round a list of sweeps.
 
     `last` brings the hidden activations in and takes them out, and then has room for two contexts.
@@ -78,7 +78,7 @@ def write_training(network: Network, squared_error: bool, *arguments: Any) -> No
     network.copy(last, hidden)
 
 
-def write_prediction(network: Network, *arguments: Any) -> None:
+def write_prediction(network: ForwardPass, *arguments: Any) -> None:
     """Fill a row of `hiddens` and of `outputs` for each word. A reset goes back to `origin`."""
     words, resets, count, origin, context, hiddens, outputs = arguments
     code, shape = network.code, network.shape
@@ -92,7 +92,7 @@ def write_prediction(network: Network, *arguments: Any) -> None:
         write_outputs(network, hidden, outputs + sweep * shape.padded_outputs)
 
 
-def write_outputs(network: Network, hidden: Array, row: Array) -> None:
+def write_outputs(network: ForwardPass, hidden: Array, row: Array) -> None:
     """Fill a row with the output units' activations."""
     for first, activations in network.outputs(hidden):
         row[first] = activations
@@ -114,7 +114,7 @@ def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
                 parts.append(Array(code, context.make_array(kind)(context, builder, value).data))
             else:
                 parts.append(Value(builder, value))
-        network = Network(code, shape, *parts[:4])
+        network = ForwardPass(code, shape, *parts[:4])
         if purpose == "predict":
             write_prediction(network, *parts[4:])
         else:
@@ -127,7 +127,7 @@ def _program(typing_context: Any, name: Any, arguments: Any) -> Any:
 def compiled(purpose: str, shape: Shape) -> Callable[[tuple[Any, ...]], None]:
     """The program for a purpose: `predict`, or training on `squared` error or `entropy`.
 
-    It takes one tuple: the four arrays of a `Network`, then the arguments of its loop above.
+    It takes one tuple: the four arrays of a `ForwardPass`, then the arguments of its loop above.
     """
     name = "_".join([purpose, *(str(int(size)) for size in shape)])
 

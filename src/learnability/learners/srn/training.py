@@ -146,7 +146,7 @@ def _train(
 
 
 def _network(state: State, codes: Floats) -> tuple[Shape, tuple[Floats, Floats, Floats, Indices]]:
-    """The shape, and the arrays of the kernel's `Network`."""
+    """The shape, and the arrays of the kernel's `ForwardPass`."""
     inputs, hidden = state.weights.input_hidden.shape
     context, outputs = len(state.weights.context_hidden), len(state.weights.output_bias)
     if context not in (0, hidden) or 0 in (inputs, hidden, outputs):

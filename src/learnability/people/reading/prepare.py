@@ -10,7 +10,7 @@ from learnability.inputs.cells import MAX_ROWS, NO_LABEL, Row, Table, too_many_r
 from learnability.inputs.headers import name_columns
 from learnability.inputs.text import clean
 from learnability.learners import user_code
-from learnability.learners.faults import blaming
+from learnability.learners.faults import reporting_faults
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +31,7 @@ def prepared(table: Table, name: str) -> Table:
     function = user_code.load(name, "function")
     if not callable(function):
         raise InputError(f"judgments.prepare: {name} should be a function.")
-    with blaming(name, f"on {table.path}", role="function"):
+    with reporting_faults(name, f"on {table.path}", role="function"):
         frame = function(given.copy())
     if not isinstance(frame, pd.DataFrame) or frame.columns.nlevels > 1:
         raise InputError(
