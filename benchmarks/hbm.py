@@ -95,7 +95,7 @@ def against_nuts(case: str, counts: np.ndarray) -> Row:
 def corpus() -> list[Row]:
     """Sample and gather a corpus-sized table. The baselines are the limits that it must meet."""
     from learnability.engine.files import Files
-    from learnability.engine.storage.tidy import read_tidy
+    from learnability.project.columns import read_result
     from learnability.verbs.gathering import write_gathered
 
     table = generate(1000, 10, 1_000_000)
@@ -114,7 +114,7 @@ def corpus() -> list[Row]:
             f"Corpus: sampling {sampled - began:.0f} s, "
             f"gathering {time.process_time() - sampled:.0f} s, posterior.nc {size:.0f} MB"
         )
-        summary = read_tidy(Path(folder, "posterior.csv")).query("parameter != 'theta'")
+        summary = read_result(Path(folder, "posterior.csv")).query("parameter != 'theta'")
     # Not getrusage, whose peak a child inherits from its parent.
     status = dict(line.split(":") for line in Path("/proc/self/status").read_text().splitlines())
     memory = int(status["VmHWM"].split()[0]) * 1024 / 1e6

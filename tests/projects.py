@@ -12,6 +12,7 @@ import pytest
 import yaml
 
 from learnability.engine.files import Files
+from learnability.project.columns import TEXT_COLUMNS
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
@@ -21,7 +22,7 @@ class AnyFiles(Files):
     """For a step that is called directly, with nothing declared."""
 
     def __init__(self, folder):
-        super().__init__(folder, [])
+        super().__init__(folder, [], TEXT_COLUMNS)
 
     def __contains__(self, name):
         return True
@@ -95,4 +96,4 @@ def run_here(*targets):
     for simulation in simulations:
         run_simulation(simulation, 30, git, lambda: None)
     for job in jobs:
-        run_job(job, graph.shown(job), time.time())
+        run_job(job, graph.shown(job), time.time(), TEXT_COLUMNS)

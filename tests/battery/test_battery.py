@@ -18,9 +18,9 @@ from learnability.battery.experiments import Experiment
 from learnability.cli import main
 from learnability.engine.graph import Graph
 from learnability.engine.running import in_order
-from learnability.engine.storage.tidy import read_tidy
 from learnability.learners.heard import phases_heard
 from learnability.people.entrants import BASELINE
+from learnability.project.columns import read_result
 from learnability.project.in_memory import compute
 from learnability.project.plan import make_plan
 from learnability.project.steps import STEPS
@@ -49,7 +49,7 @@ def scored(folder, overrides=None):
         graph = Graph(make_plan(overrides), STEPS)
         contents = compute(*in_order(graph, [graph.jobs["score_battery", "."]]), "", False, {})
     return {
-        path.stem: read_tidy(io.BytesIO(data))
+        path.stem: read_result(io.BytesIO(data))
         for path, data in contents.items()
         if path.suffix == ".csv"
     }

@@ -13,7 +13,7 @@ from learnability.claims.replicas import matching, tables
 from learnability.claims.replicas.judging import judge_replicas
 from learnability.engine.learning.procedure import procedure_for
 from learnability.engine.storage.provenance import digest
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 from learnability.project.plan import make_plan
 from learnability.stats.intervals import difference_of, lambda_interval, share_columns
 
@@ -222,11 +222,11 @@ def test_the_target_ends_in_the_report_and_more_replicas_run_only_the_new(tmp_pa
     snakemake(write_project(tmp_path, {"inoue": inoue}), "replicas")
     page = (tmp_path / "results/report.html").read_text()
     assert "Would another lab get this?" in page and "4 more times" in page.partition("<details")[0]
-    held = read_tidy(tmp_path / "results/inoue/replicas_claims.csv")
+    held = read_result(tmp_path / "results/inoue/replicas_claims.csv")
     held = held.query("reading == '1' and cannot_be_checked < replicas")
     shown = re.findall(r'in which it holds">(\d) of 2:', page)
     assert shown == [str(count) for count in held["reproduced"]]
-    assert len(read_tidy(tmp_path / "results/inoue/replicas_matches.csv")) == 2 * 10
+    assert len(read_result(tmp_path / "results/inoue/replicas_matches.csv")) == 2 * 10
     assert (
         "same bits" in command("verify", tmp_path, "--recompute", "*/default/replica-1.h5").stdout
     )

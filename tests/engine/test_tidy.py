@@ -18,7 +18,7 @@ def test_names_stay_text_and_numbers_keep_their_bits(tmp_path):
         }
     )
     write_tidy(tmp_path / "t.csv", frame)
-    found = read_tidy(tmp_path / "t.csv", text=("extra",))
+    found = read_tidy(tmp_path / "t.csv", text=("condition", "extra"))
     pd.testing.assert_frame_equal(found, frame, check_exact=True)
 
 
@@ -33,7 +33,7 @@ def test_a_spreadsheet_finds_no_formula():
 
 def test_a_table_with_no_rows(tmp_path):
     write_tidy(tmp_path / "t.csv", pd.DataFrame(columns=["verb", "p"]))
-    found = read_tidy(tmp_path / "t.csv")
+    found = read_tidy(tmp_path / "t.csv", ["verb"])
     assert (list(found), len(found)) == (["verb", "p"], 0)
 
 
@@ -42,6 +42,6 @@ def test_a_table_with_no_rows(tmp_path):
 def test_any_text_comes_back(tmp_path_factory, words):
     path = tmp_path_factory.getbasetemp() / "t.csv"
     write_tidy(path, pd.DataFrame({"word": words, "n": 1}))
-    assert read_tidy(path)["word"].tolist() == [
+    assert read_tidy(path, ["word"])["word"].tolist() == [
         word.replace("\r\n", "\n").replace("\r", "\n") for word in words
     ]

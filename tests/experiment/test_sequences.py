@@ -19,10 +19,10 @@ from scipy import stats
 from scipy.io import wavfile
 
 from learnability import InputError, Learner, run_study
-from learnability.engine.storage.tidy import read_tidy
 from learnability.experiment import sequence_trials, syllables
 from learnability.experiment.recordings import find_word_recordings
 from learnability.inputs.config import merged
+from learnability.project.columns import read_result
 from learnability.project.plan import make_plan
 
 pytestmark = pytest.mark.xdist_group("sequence site")
@@ -100,12 +100,12 @@ def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
                 row["speech_played"] for row in rows if row["task"] in ("exposure", "choice")
             )
     snakemake(folder)
-    left_out = read_tidy(folder / "results/s/people_participants.csv")["left_out"]
+    left_out = read_result(folder / "results/s/people_participants.csv")["left_out"]
     assert left_out.tolist() == ["", "", "", "failed 2 of 2 attention checks"]
-    trials = read_tidy(folder / "results/s/people_trials.csv")
+    trials = read_result(folder / "results/s/people_trials.csv")
     assert (len(trials), trials["correct"].min(), set(trials["source"])) == (24, 1, {"scripted"})
     assert trials["seed"].tolist() == trials["participant"].str[1:].astype(int).tolist()
-    errors = read_tidy(folder / "results/s/people_ranking.csv").groupby("learner")["score"].min()
+    errors = read_result(folder / "results/s/people_ranking.csv").groupby("learner")["score"].min()
     assert errors["bigram"] < 1 < 49 < errors["unigram"]
     assert "3 participants (scripted data)" in (folder / "results/report.html").read_text()
     with pytest.raises(InputError, match="heard another input"):
@@ -242,7 +242,7 @@ def test_refusals(tmp_path, changes, cause):
 
 @pytest.mark.slow
 def test_power_is_that_of_the_noncentral_t(project):
-    power = read_tidy(project / "results/s/power.csv").set_index("effect")["power"]
+    power = read_result(project / "results/s/power.csv").set_index("effect")["power"]
     lead = 0.1 / np.sqrt(0.6 * 0.4 / 8) * np.sqrt(12)
     assert power.tolist() == pytest.approx(
         [0.05, stats.nct.sf(stats.t.isf(0.025, 11), 11, lead)], abs=0.025

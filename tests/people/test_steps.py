@@ -7,11 +7,12 @@ import pandas as pd
 from people_data import CELLS, as_tests, save, session
 from projects import AnyFiles
 
-from learnability.engine.storage.tidy import read_tidy, write_tidy
+from learnability.engine.storage.tidy import write_tidy
 from learnability.people import sequence_steps, verb_steps
 from learnability.people.entrants import Entrant
 from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
+from learnability.project.columns import read_result
 from learnability.verbs.counts import read_counts
 
 COUNTS = read_counts(Path(__file__).parents[2] / "config/hsu_griffiths/counts.csv")
@@ -36,9 +37,9 @@ def test_one_person_who_types_nothing_scorable(tmp_path):
     for step in verb_steps.draw_judgments, verb_steps.draw_productions:
         step.function(files)
 
-    assert read_tidy(tmp_path / "chi_square.csv")["note"].str.contains("fewer than two").all()
-    assert read_tidy(tmp_path / "people_agreement.csv")["mean"].tolist() == [6 / 11, 1]
-    assert read_tidy(tmp_path / "people_productions.csv")["n"].tolist() == [0, 0, 0]
+    assert read_result(tmp_path / "chi_square.csv")["note"].str.contains("fewer than two").all()
+    assert read_result(tmp_path / "people_agreement.csv")["mean"].tolist() == [6 / 11, 1]
+    assert read_result(tmp_path / "people_productions.csv")["n"].tolist() == [0, 0, 0]
     assert "1 of 1" in (tmp_path / "figures/people_productions.svg").read_text()
 
 
@@ -57,12 +58,12 @@ def test_one_person_who_judged_only_a_grammatical_string(tmp_path):
     sequence_steps.match_networks.function(AnyFiles(tmp_path), judgments, conditions, "")
     sequence_steps.predict_people.function(AnyFiles(tmp_path), judgments, conditions, entrants, "")
     sequence_steps.draw_predictions.function(AnyFiles(tmp_path), "condition", "")
-    assert read_tidy(tmp_path / "people_ranking.csv")["score"].isna().all()
+    assert read_result(tmp_path / "people_ranking.csv")["score"].isna().all()
     sequence_steps.draw_people.function(AnyFiles(tmp_path), "condition", "")
-    assert read_tidy(tmp_path / "people_items.csv")["luce"].tolist() == [0.4]
-    means = read_tidy(tmp_path / "people_conditions.csv")
+    assert read_result(tmp_path / "people_items.csv")["luce"].tolist() == [0.4]
+    means = read_result(tmp_path / "people_conditions.csv")
     assert means[["learners", "source", "mean"]].to_numpy().tolist()[1:] == [
         ["people", "collected", 100],
         ["networks", "simulated", 75],
     ]
-    assert "fewer than two" in read_tidy(tmp_path / "people_anova.csv")["note"][0]
+    assert "fewer than two" in read_result(tmp_path / "people_anova.csv")["note"][0]

@@ -10,7 +10,7 @@ from scipy.special import gammaln
 
 from learnability import Estimates, InputError, VerbModel, fit_verbs, run_study
 from learnability.cli import main
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 
 MCMC = {"chains": 2, "iterations": 4000}
 LANGUAGES = {"lexicalist": [[24, 0]] * 4 + [[0, 24]] * 4, "generalist": [[12, 12]] * 8}
@@ -149,7 +149,7 @@ def test_the_example_runs_to_a_report_and_an_edit_to_its_model_samples_nothing(t
         "kind: verbs\n    mcmc: {chains: 1, iterations: 500}",
     )
     snakemake(tmp_path)
-    novel = read_tidy(tmp_path / "results/wonnacott/novel_verbs.csv")
+    novel = read_result(tmp_path / "results/wonnacott/novel_verbs.csv")
     assert (
         novel.query("model == 'share' and verb == 'dax'")["estimate"].tolist() == [5 / 6, 1 / 6] * 2
     )

@@ -11,7 +11,7 @@ from projects import AnyFiles
 from scipy import stats
 from verb_tables import GRAMMATICAL, TABLE_1, sample
 
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 from learnability.verbs import figures as verb_figures
 from learnability.verbs import posterior as analysis
 from learnability.verbs import posterior_file as storage
@@ -35,7 +35,7 @@ def run(folder, counts=TABLE_1, draws=None, note="", **settings):
     judge_grammaticality.function(
         AnyFiles(folder), "s", counts, checked.hbm, checked.logistic, [], note
     )
-    tables = {path.stem: read_tidy(path) for path in folder.glob("*.csv")}
+    tables = {path.stem: read_result(path) for path in folder.glob("*.csv")}
     path = folder / "posterior.nc"
     with path.open("rb") as file:
         kept, blocks = storage.read_posterior(file), list(storage.read_theta(file))

@@ -14,7 +14,7 @@ from projects import ROOT, require, unavailable
 
 from learnability.cli import main
 from learnability.commands.run import snakemake_command
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 from learnability.project.plan import make_plan
 
 pytestmark = pytest.mark.xdist_group("installed")
@@ -96,7 +96,7 @@ def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path
         and "jobid" not in printed
     )
     assert "jobid" in next(tmp_path.glob("reber/.snakemake/log/*")).read_text()
-    scores = read_tidy(tmp_path / "reber/results/reber/scores.csv").query("test == 'novel'")
+    scores = read_result(tmp_path / "reber/results/reber/scores.csv").query("test == 'novel'")
     assert scores.set_index("condition")["percent"]["16"] > 90
     few[1] = "studies={reber: {seeds: 1, training: {rate: 0.2}}}"
     printed = run(program, "run", "reber", target, *few, cwd=tmp_path)

@@ -11,7 +11,7 @@ from learnability import run_study
 from learnability.cli import main
 from learnability.engine.learning.batches import LARGEST_SECONDS, divide
 from learnability.engine.learning.simulation import Cost
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("learners")]
 TABLE = "results/mine/familiarity.csv"
@@ -53,7 +53,7 @@ def test_a_notebook_gets_the_workflows_numbers(finished, monkeypatch):
     monkeypatch.chdir(finished)
     study = yaml.safe_load((finished / "config/config.yaml").read_text())["studies"]["mine"]
     results = run_study(progress=False, **study)
-    tables = {path.stem: read_tidy(path) for path in finished.glob("results/mine/*.csv")}
+    tables = {path.stem: read_result(path) for path in finished.glob("results/mine/*.csv")}
     assert len(tables) > 15
     assert [
         name for name, table in tables.items() if not table.equals(getattr(results, name))

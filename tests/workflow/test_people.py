@@ -7,8 +7,8 @@ from people_data import save, session
 from projects import paper_study, snakemake, write_project
 from scipy.stats import norm
 
-from learnability.engine.storage.tidy import read_tidy
 from learnability.people.captions import FIGURES, TABLES
+from learnability.project.columns import read_result
 
 V4_S2 = {"generative": [0] * 9 + [0.25, 0.5], "discriminative": [1] * 6 + [0.75] + [0] * 4}
 FORMULA = '=HYPERLINK("<script>")'
@@ -68,21 +68,21 @@ def results(tmp_path_factory):
 
 
 def test_the_chi_squares_that_the_answers_imply(results):
-    tests = read_tidy(results / "verbs/chi_square.csv").set_index(["source", "verb", "structure"])
+    tests = read_result(results / "verbs/chi_square.csv").set_index(["source", "verb", "structure"])
     assert tests["chi2"]["reconstructed"].round(2).tolist() == [4.16, 3.47, 7.28]
     assert "Circular" in tests["note"]["reconstructed", "V4", "S2"]
     crucial = tests.loc["scripted", "V4", "S2"]
     assert crucial["chi2"] == pytest.approx(22 * (6 * 11) ** 2 / (11 * 11 * 7.5 * 14.5))
     assert (crucial["n"], crucial["permutations"]) == (22, "exact")
     assert math.isnan(tests["chi2"]["scripted", "V1", "S1"])
-    people = read_tidy(results / "verbs/people_participants.csv").set_index("participant")
+    people = read_result(results / "verbs/people_participants.csv").set_index("participant")
     assert people["left_out"][~people["included"]].to_dict() == {
         "early": "did not finish the experiment"
     }
 
 
 def test_models_against_people(results):
-    table = read_tidy(results / "verbs/people_agreement.csv")
+    table = read_result(results / "verbs/people_agreement.csv")
     unseen = table[table["sentences"] == "never shown"].set_index(["condition", "model"])["mean"]
     assert unseen["generative", "hbm"] == pytest.approx(1 - 0.75 / 11)
     assert unseen["discriminative", "logistic"] == pytest.approx(6.75 / 11)
@@ -90,7 +90,7 @@ def test_models_against_people(results):
 
 
 def test_typed_sentences_are_scored_or_listed_as_text(results):
-    means = read_tidy(results / "verbs/people_productions.csv")
+    means = read_result(results / "verbs/people_productions.csv")
     means = means.set_index(["condition", "verb", "structure"])
     assert means["mean"]["discriminative", "V4", "S2"] == pytest.approx(6 / 3 / 11)
     assert means.loc["generative", "V2", "S2"][["typed", "unscorable", "mean"]].tolist() == [
@@ -99,7 +99,7 @@ def test_typed_sentences_are_scored_or_listed_as_text(results):
         1,
     ]
     listed = results / "verbs/people_unscorable.csv"
-    assert read_tidy(listed)["sentence"].tolist() == [FORMULA] * 22
+    assert read_result(listed)["sentence"].tolist() == [FORMULA] * 22
     assert "'=HYPERLINK" in listed.read_text()
     page = (results / "report.html").read_text()
     assert "HYPERLINK" in page
@@ -107,17 +107,17 @@ def test_typed_sentences_are_scored_or_listed_as_text(results):
 
 
 def test_people_and_networks_on_the_same_strings(results):
-    scores = read_tidy(results / "strings/people_scores.csv").set_index("participant")
+    scores = read_result(results / "strings/people_scores.csv").set_index("participant")
     assert scores["d_prime"]["24-1"] == pytest.approx(norm.ppf(6.5 / 7) - norm.ppf(1.5 / 7))
-    means = read_tidy(results / "strings/people_conditions.csv")
+    means = read_result(results / "strings/people_conditions.csv")
     means = means[means["test"] == "frames"].set_index(["measure", "condition"])
     assert means.loc["accuracy", "6"][["n", "mean"]].tolist() == [3, pytest.approx(1000 / 12)]
-    items = read_tidy(results / "strings/items.csv")
+    items = read_result(results / "strings/items.csv")
     judged = items[items["string"].str.contains("x[123] ") & (items["condition"] == "24")]
     expected = 100 * judged["two_choice"][judged["grammatical"]].mean()
     assert means.loc["two_choice", "24"][["n", "mean"]].tolist() == [2, pytest.approx(expected)]
-    assert len(read_tidy(results / "strings/people_items.csv")) == 24
-    assert read_tidy(results / "strings/people_anova.csv")["f"][0] == pytest.approx(1.5)
+    assert len(read_result(results / "strings/people_items.csv")) == 24
+    assert read_result(results / "strings/people_anova.csv")["f"][0] == pytest.approx(1.5)
 
 
 def test_every_table_and_figure_has_a_caption_and_says_that_these_are_not_people(results):
@@ -126,6 +126,6 @@ def test_every_table_and_figure_has_a_caption_and_says_that_these_are_not_people
     assert {path.stem for path in tables} == {*TABLES, "people_trials"}
     assert {path.stem for path in figures} == set(FIGURES)
     for path in tables:
-        assert set(read_tidy(path)["source"]) in ({"scripted"}, {"simulated"}), path
+        assert set(read_result(path)["source"]) in ({"scripted"}, {"simulated"}), path
     for path in figures:
         assert "participants, not people" in path.read_text(), path

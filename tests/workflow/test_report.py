@@ -12,7 +12,7 @@ from projects import paper_study, require, snakemake, write_project
 from statsmodels.stats.anova import AnovaRM
 
 import learnability
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 
 pytestmark = pytest.mark.xdist_group("report")
 
@@ -42,7 +42,7 @@ def project(tmp_path_factory):
 
 
 def test_the_anova_is_that_of_statsmodels(project):
-    scores, anova = (read_tidy(project / f"results/inoue/{n}.csv") for n in ("scores", "anova"))
+    scores, anova = (read_result(project / f"results/inoue/{n}.csv") for n in ("scores", "anova"))
     novel = scores[scores["test"] == "novel"]
     assert len(novel) == 15
     theirs = AnovaRM(novel, "percent", "seed", ["condition"]).fit().anova_table.iloc[0]
@@ -73,7 +73,7 @@ def test_the_api_gives_the_workflows_network(project, monkeypatch):
 
 
 def test_every_claim_of_the_papers_finds_its_evidence(project):
-    claims = read_tidy(project / "results/claims.csv")
+    claims = read_result(project / "results/claims.csv")
     assert list(claims.columns[:5]) == ["study", "claim", "published", "replicated", "verdict"]
     unchecked = claims["verdict"] == "cannot be checked"
     assert unchecked.tolist() == (claims["kind"] == "unchecked").tolist()
@@ -82,10 +82,10 @@ def test_every_claim_of_the_papers_finds_its_evidence(project):
 
 def test_variants_share_training_and_can_differ_in_verdict(project):
     assert not list(project.glob("results/*/multiverse/**/*.h5"))
-    verdicts = read_tidy(project / "results/hsu_griffiths/multiverse_verdicts.csv")
+    verdicts = read_result(project / "results/hsu_griffiths/multiverse_verdicts.csv")
     rejects = verdicts[verdicts["claim"] == "The HBM rejects V4 in S2"]
     assert rejects["verdict"].tolist() == ["reproduced", "not reproduced"]  # 0.0067 passes 0.001
-    curves = read_tidy(project / "results/inoue/multiverse.csv").query("score == 'luce'")
+    curves = read_result(project / "results/inoue/multiverse.csv").query("score == 'luce'")
     assert curves.groupby("reading")["mean"].mean().nunique() == 2
 
 
@@ -100,11 +100,11 @@ def test_the_default_target_then_keeps_the_report_as_it_is(project):
 def test_awkward_names_stay_text_and_stay_inside_results(project):
     (folder,) = project.glob("results/my_study*")
     assert len(list(folder.glob("networks/*/seed-1.h5"))) == 2
-    assert read_tidy(folder / "scores.csv")["condition"].tolist() == AWKWARD
+    assert read_result(folder / "scores.csv")["condition"].tolist() == AWKWARD
     assert pd.read_csv(folder / "items.csv")["string"][0] == "'=a NA"
-    anova = read_tidy(folder / "anova.csv")
+    anova = read_result(folder / "anova.csv")
     assert anova["f"].isna().all() and anova["note"].str.contains("seeds").all()
-    assert "different numbers of weight updates" in read_tidy(folder / "training.csv")["note"][0]
+    assert "different numbers of weight updates" in read_result(folder / "training.csv")["note"][0]
 
 
 @pytest.mark.slow
@@ -160,7 +160,7 @@ def test_the_page_stands_alone_in_a_browser(project, page):
 
 @pytest.mark.slow
 def test_a_study_opens_with_ours_against_published_and_quotes_no_claim(project, page):
-    scores = read_tidy(project / "results/inoue/scores.csv").query("test == 'novel'")
+    scores = read_result(project / "results/inoue/scores.csv").query("test == 'novel'")
     ours = scores.groupby("condition")[["percent", "trained"]].mean().loc["24"]
     opening = page.locator(".opening").first
     for words in (
@@ -172,7 +172,7 @@ def test_a_study_opens_with_ours_against_published_and_quotes_no_claim(project, 
         assert words in opening.inner_text()
     assert opening.locator("img").bounding_box()["y"] < 400
     visible = page.locator("body").inner_text()
-    assert not [c for c in read_tidy(project / "results/claims.csv")["claim"] if c in visible]
+    assert not [c for c in read_result(project / "results/claims.csv")["claim"] if c in visible]
 
 
 @pytest.mark.slow
@@ -183,6 +183,6 @@ def test_tables_can_be_searched_and_sorted(project, page):
     page.fill("#search", "")
     for _ in range(2):
         table.get_by_role("button", name="estimate").click()
-    estimates = read_tidy(project / "results/hsu_griffiths/grammaticality.csv")["estimate"]
+    estimates = read_result(project / "results/hsu_griffiths/grammaticality.csv")["estimate"]
     shown = [float(cell.strip("< ")) for cell in table.locator("td:nth-child(4)").all_inner_texts()]
     assert shown == pytest.approx(sorted(estimates, reverse=True), abs=1e-4)

@@ -1,7 +1,7 @@
 import pytest
 from projects import snakemake, write_project
 
-from learnability.engine.storage.tidy import read_tidy
+from learnability.project.columns import read_result
 from learnability.verbs.posterior_file import read_posterior
 
 pytestmark = pytest.mark.slow
@@ -29,5 +29,5 @@ def test_warnings_reach_every_output_and_thresholds_resample_nothing(tmp_path):
     write_project(tmp_path, study(hbm={"epsilon": 0.2}, logistic={"penalty": 1}))
     snakemake(tmp_path, "results/v/grammaticality.csv")
     assert [path.stat().st_mtime_ns for path in kept] == dates
-    assert set(read_tidy(results / "grammaticality.csv")["threshold"]) == {0.2, 0.5}
-    assert set(read_tidy(results / "logistic_weights.csv")["penalty"]) == {1}
+    assert set(read_result(results / "grammaticality.csv")["threshold"]) == {0.2, 0.5}
+    assert set(read_result(results / "logistic_weights.csv")["penalty"]) == {1}

@@ -30,8 +30,9 @@ FIGURE_FORMATS: dict[str, dict[str, None]] = {
 class Files:
     """A step's way to read its inputs and write its outputs."""
 
-    def __init__(self, folder: Path, declared: Collection[Path]) -> None:
-        self.folder, self.declared = folder, set(declared)
+    def __init__(self, folder: Path, declared: Collection[Path], text: Collection[str]) -> None:
+        """`text` names the columns that hold text, in any table."""
+        self.folder, self.declared, self.text = folder, set(declared), text
 
     def __contains__(self, name: Name) -> bool:
         return self._located(name) in self.declared
@@ -59,7 +60,7 @@ class Files:
         from learnability.engine.storage.tidy import read_tidy  # pandas is slow to import
 
         with self.open(name) as file:
-            return read_tidy(file, text)
+            return read_tidy(file, [*self.text, *text])
 
     def write_table(self, name: Name, table: "pd.DataFrame") -> None:
         from learnability.engine.storage.tidy import to_csv
@@ -88,8 +89,14 @@ class Files:
 class MemoryFiles(Files):
     """The same in memory. All steps share `contents`: bytes, simulations' arrays and figures."""
 
-    def __init__(self, folder: Path, declared: Collection[Path], contents: dict[Path, Any]) -> None:
-        super().__init__(folder, declared)
+    def __init__(
+        self,
+        folder: Path,
+        declared: Collection[Path],
+        text: Collection[str],
+        contents: dict[Path, Any],
+    ) -> None:
+        super().__init__(folder, declared, text)
         self.contents = contents
 
     def open(self, name: Name) -> IO[bytes]:

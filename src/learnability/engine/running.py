@@ -1,7 +1,7 @@
 """Running steps: one as a job that leaves a receipt, or a whole study in memory."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ from learnability.engine.storage.receipts import RUN, Receipt, hashes
 from learnability.errors import naming
 
 
-def run_job(job: Job, shown: list[Path], loaded_since: float) -> None:
+def run_job(job: Job, shown: list[Path], loaded_since: float, text: Collection[str]) -> None:
     """Run a step and write its receipt.
 
     `shown` has its inputs from whole targets. `loaded_since` is when the process started.
+    `text` names the columns that hold text.
     """
     started, inputs = now(), hashes(job.inputs + shown)
-    files = Files(RESULTS / job.folder, [*job.inputs, *shown, *job.outputs])
+    files = Files(RESULTS / job.folder, [*job.inputs, *shown, *job.outputs], text)
     job.step.function(files, **job.settings)
     provenance = json.loads(RUN.read_bytes())["git"] | machine()
     what = job.step.name, job.folder, job.key, loaded_code(loaded_since)
@@ -47,7 +48,7 @@ def in_order(graph: Graph, jobs: Iterable[Job]) -> tuple[list[Simulation], list[
 
 
 def run_in_memory(
-    simulations: list[Simulation], jobs: list[Job], contents: dict[Path, Any]
+    simulations: list[Simulation], jobs: list[Job], text: Collection[str], contents: dict[Path, Any]
 ) -> Iterator[float]:
     """Put what each file would hold in `contents`. Yields the count of all that is done."""
     for done, simulation in enumerate(simulations):
@@ -57,6 +58,6 @@ def run_in_memory(
                 yield done + position / procedure.total
             contents[simulation.result] = procedure.result()
     for done, job in enumerate(jobs, start=len(simulations) + 1):
-        files = MemoryFiles(RESULTS / job.folder, job.inputs + job.outputs, contents)
+        files = MemoryFiles(RESULTS / job.folder, job.inputs + job.outputs, text, contents)
         job.step.function(files, **job.settings)
         yield done

@@ -15,9 +15,9 @@ from learnability.engine.graph import Graph
 from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.running import in_order, run_in_memory
 from learnability.engine.steps import Job
-from learnability.engine.storage.tidy import read_tidy
 from learnability.engine.study import Plan
 from learnability.errors import suggest
+from learnability.project.columns import TEXT_COLUMNS, read_result
 from learnability.project.steps import STEPS
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class StudyResults:
             )
         content = self._contents[tables[name]]
         unpacked = gzip.decompress(content) if tables[name].suffix == ".gz" else content
-        vars(self)[name] = read_tidy(io.BytesIO(unpacked))
+        vars(self)[name] = read_result(io.BytesIO(unpacked))
         return vars(self)[name]
 
     def __dir__(self) -> list[str]:
@@ -88,7 +88,7 @@ def compute(
         _figure_style(any(job.step.figures for job in jobs)),
         tqdm(total=1000, desc=label, bar_format=_LAYOUT, disable=not progress) as bar,
     ):
-        for done in run_in_memory(simulations, jobs, contents):
+        for done in run_in_memory(simulations, jobs, TEXT_COLUMNS, contents):
             bar.update(int(1000 * done / (len(simulations) + len(jobs))) - bar.n)
     return contents
 

@@ -7,6 +7,7 @@ from learnability.engine.graph import Graph
 from learnability.engine.record import write_crate
 from learnability.engine.running import run_job
 from learnability.engine.steps import PROJECT, Job
+from learnability.project.columns import TEXT_COLUMNS
 from learnability.project.saved_plan import read_plan, read_study
 from learnability.project.steps import STEPS
 
@@ -19,10 +20,10 @@ def run_step(name: str, folder: str, started: float) -> None:
             write_crate(graph)
         else:
             job = graph.jobs[name, folder]
-            run_job(job, graph.shown(job), started)
+            run_job(job, graph.shown(job), started, TEXT_COLUMNS)
         return
     job = Job(STEPS[name], read_study(folder), folder)
     with ExitStack() as stack:
         if job.step.cost:  # only a long step can run learners' compiled code
             stack.callback(stack.enter_context(shared_cache("steps")))
-        run_job(job, [], started)
+        run_job(job, [], started, TEXT_COLUMNS)

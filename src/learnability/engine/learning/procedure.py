@@ -45,7 +45,7 @@ def procedure_for(recipe: Recipe, number: int) -> Procedure:
 
 
 def checkpoints_for(simulation: Simulation, procedure: Procedure) -> Checkpoints:
-    """The checkpoints that a simulation may resume. All lengths share them, unless length matters."""
+    """The checkpoints that it may resume. All lengths share them, unless length matters."""
     shared = simulation.checkpoints
     return Checkpoints(shared.folder, simulation.key) if procedure.uses_length else shared
 

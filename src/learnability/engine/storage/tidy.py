@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from gzip import GzipFile
 from pathlib import Path
@@ -15,16 +15,6 @@ from learnability.engine.storage.files import write_whole
 
 # A spreadsheet would run these as formulas. Plain signed numbers are harmless.
 _FORMULA = r"(?![+-]\d+(?:\.\d+)?$)'*[=+\-@\t\n]"
-
-TEXT_COLUMNS = {
-    *("a", "b", "claim", "condition", "given", "next", "note", "object", "participant"),
-    *("reading", "sentence", "source", "string", "structure", "study", "subject", "test"),
-    *("verb", "word", "frame", "setting", "group"),
-    *("file", "left_out", "model", "question", "response", "unit", "word_order"),
-    *("learner", "target", "foil", "role", "column", "test_words", "chunk", "control"),
-    *("trained_score", "item", "rule", "best_fit", "without_fold", "experiment", "paper"),
-}
-"""Columns that hold names, and are read as text even when they look like 24, 007 or NA."""
 
 
 def to_csv(frame: pd.DataFrame, header: bool = True) -> str:
@@ -93,9 +83,9 @@ def writing(file: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[Tabl
         yield writer
 
 
-def read_tidy(source: Path | IO[bytes], text: tuple[str, ...] = ()) -> pd.DataFrame:
-    """Read what `write_tidy` wrote. A blank is "" in a text column, and NaN in any other."""
-    names = TEXT_COLUMNS.union(text)
+def read_tidy(source: Path | IO[bytes], text: Collection[str]) -> pd.DataFrame:
+    """Read what `write_tidy` wrote. A blank is "" in the `text` columns, and NaN in others."""
+    names = set(text)
     with warnings.catch_warnings():
         # pandas 3.1 is exact by default, and deprecates the option that earlier ones need.
         warnings.filterwarnings("ignore", "The 'float_precision' argument")
