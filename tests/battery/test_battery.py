@@ -1,82 +1,60 @@
-"""The published experiments, with quick learners, in this process."""
+"""Small batteries, from the config to the tables and the page."""
 
-import io
-import shutil
 from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
-import yaml
-from projects import run_here
+from battery_runs import LEARNERS, planned, project, tables_of
+from projects import run_here, snakemake
 
 from learnability import InputError
-from learnability.battery import preferences
-from learnability.battery.entries import BatteryEntry
-from learnability.battery.experiments import Experiment
-from learnability.cli import main
-from learnability.engine.graph import Graph
-from learnability.engine.running import in_order
-from learnability.learners.heard import phases_heard
-from learnability.people.entrants import BASELINE
-from learnability.project.columns import read_result
-from learnability.project.in_memory import compute
+from learnability.battery.simulation import BatteryRuns, run_in_memory
+from learnability.comparison import BASELINE
+from learnability.engine.learning.recompute import differing
 from learnability.project.plan import make_plan
-from learnability.project.steps import STEPS
 
 pytestmark = pytest.mark.xdist_group("battery")
-LEARNERS = {
-    "frank_tp": {"model": "ngram", "count_pauses": True},
-    "gap": {"model": "ngram", "gap": 1},
-}
+TWO = {"ngram": {}, "rare": LEARNERS["rare"]}
+FIT = {"ngram": {"smoothing": [0.01, 30]}}
+OWN_ENTRY = """
+kind: sequences
+seeds: 2
+patterns: [a b c, d e f, g h i]
+training: {strings_per_epoch: 90, order: no_repeats}
+tests:
+  words: {foils: shifted}
+battery:
+  paper: Doe (2020)
+  citation: Doe (2020), Journal of Examples, 1, 1-10
+  version: 1
+  read_in: its Table 1
+  evidence: first-hand
+  accuracy: [{mean: 70, sd: 12, n: 20}]
+"""
+OWN_LEARNER = """
+from learnability import Learner
 
+class Pairs(Learner):
+    def __init__(self, vocabulary, seed):
+        self.pairs = set()
 
-def project(folder, keep=None):
-    main(["init", str(folder), "--example", "battery"])
-    config = yaml.safe_load((folder / "config/config.yaml").read_text())
-    config["defaults"]["sequences"] |= {"learners": LEARNERS, "fit": {}}
-    config["defaults"]["verbs"] = {"mcmc": {"chains": 2, "iterations": 1500}}
-    (folder / "config/config.yaml").write_text(yaml.safe_dump(config))
-    for each in (folder / "config/experiments").iterdir():
-        if keep and each.name not in keep:
-            shutil.rmtree(each)
-    return folder
+    def learn(self, words):
+        self.pairs.update(zip(words, words[1:]))
 
-
-def scored(folder, overrides=None):
-    with chdir(folder):
-        graph = Graph(make_plan(overrides), STEPS)
-        contents = compute(*in_order(graph, [graph.jobs["score_battery", "."]]), "", False, {})
-    return {
-        path.stem: read_result(io.BytesIO(data))
-        for path, data in contents.items()
-        if path.suffix == ".csv"
-    }
+    def familiarity(self, words):
+        return sum(pair in self.pairs for pair in zip(words, words[1:]))
+"""
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return project(tmp_path_factory.mktemp("battery"))
+    return project(tmp_path_factory.mktemp("battery"), ["barth", "black", "marcus"], TWO, fit=FIT)
 
 
 @pytest.fixture(scope="module")
 def tables(folder):
-    return scored(folder)
-
-
-def test_franks_own_scores_for_transitional_probability_come_back(tables):
-    ours = tables["battery_predictions"].query("learner == 'frank_tp'").groupby("experiment")
-    for name, theirs in (
-        ("frank_sentences", [1, 0.909, 0.889, 0.872, 0.860, 0.849, 0.848, 0.843]),
-        ("frank_vocabulary", [0.728, 0.800, 0.841, 0.868, 0.914]),
-    ):
-        assert (ours.get_group(name)["unfitted_ratio"] / 100).tolist() == pytest.approx(
-            theirs, abs=0.01
-        )
-    board = tables["leaderboard"].set_index(["learner", "experiment"])
-    row = board.loc["frank_tp", "frank_vocabulary"]
-    assert row["correlation"] < -0.9 and not row["explains"] and row["developed_on"]
+    return tables_of(folder)
 
 
 def test_the_leaderboard_follows_from_the_predictions_and_the_published_figures(tables):
@@ -84,122 +62,95 @@ def test_the_leaderboard_follows_from_the_predictions_and_the_published_figures(
     assert list(board.columns[:6]) == ["learner", "experiment", "score", "low", "high", "ceiling"]
     board = board.set_index(["learner", "experiment"])
     for key, rows in tables["battery_predictions"].groupby(["learner", "experiment"]):
-        assert board["score"][key] == pytest.approx(
-            np.sqrt(((rows["mean"] - rows["people"]) ** 2).mean())
-        )
-        assert np.isnan(board["ceiling"][key]) == (not key[1].startswith("frank"))
-    others = np.mean([np.mean([60, 66.5, 65, 90]), np.mean([75.5, 61.6]), 75.95, 76.5])
-    assert board["score"][BASELINE, "onnis"] == pytest.approx(
-        np.sqrt(np.mean((others - np.array([90, 65, 75])) ** 2))
+        error, noise = ((rows["mean"] - rows["people"]) ** 2).mean(), (rows["se"] ** 2).mean()
+        base = board["score"][BASELINE, key[1]] ** 2
+        assert base == pytest.approx(rows["people"].var() * len(rows) / (len(rows) - 1))
+        assert board["score"][key] ** 2 == pytest.approx(error)
+        assert board["explained"][key] == pytest.approx((base - error) / (base - noise))
+    assert board["note"]["rare", "barth"].startswith("Not applicable")
+    assert board["score"]["ngram (fitted)", "marcus"] == 0
+
+    shares = board["explained"].unstack()[["barth", "black"]].fillna(0).clip(0)
+    ranking = tables["battery_ranking"].query("rule == 'either'").set_index("learner")
+    assert ranking["score"].to_dict() == pytest.approx(shares.mean(axis=1).drop(BASELINE).to_dict())
+    assert ranking["shared_score"].to_dict() == pytest.approx(
+        shares["black"].drop(BASELINE).to_dict()
     )
-    passes = board.query("measure == 'pass'")["score"]["frank_tp"]
-    assert set(passes[passes == 1].index) == {"saffran_infants", "aslin", "perruchet_forward"}
 
 
-def test_the_smoothed_share_of_datives_correlates_as_reported(tables):
-    scores = tables["rating_scores"].set_index("model")
-    assert scores["correlation"]["(smoothed share)"] == pytest.approx(0.64, abs=0.02)
-    assert "no negative evidence" in scores["note"]["logistic"]
+def test_mending_peoples_figures_or_adding_a_learner_changes_no_other_key(folder):
+    def keys(overrides=None):
+        with chdir(folder):
+            return {c.stem: c.recipe.key for s in make_plan(overrides).main for c in s.cohorts}
+
+    means = [{"trials": [2 + n, 144], "regular": ["2 6"], "mean": n} for n in range(4)]
+    changes = {"studies": {"barth": {"battery": {"slowing": means}}}}
+    changes |= {"defaults": {"sequences": {"learners": {"parser": {}}}}}
+    assert len(keys()) == 6 and keys().items() < keys(changes).items()
 
 
-def test_a_papers_own_figures_never_reach_its_predictions(tmp_path):
-    project(tmp_path, ["gomez", "onnis"])
-    few = {"defaults": {"sequences": {"seeds": 2}}}
-    means = [{"condition": name, "mean": 99} for name in ("1", "2", "24")]
-    before, after = (
-        scored(tmp_path, few | changes)["battery_predictions"]
-        .groupby("experiment")["mean"]
-        .agg(list)
-        for changes in ({}, {"studies": {"onnis": {"battery": {"accuracy": means}}}})
-    )
-    assert before["onnis"] == after["onnis"] and before["gomez"] != after["gomez"]
-
-
-def test_aslins_words_and_part_words_are_heard_equally_often(folder):
-    with chdir(folder):
-        recipe = make_plan().studies["aslin"].learners[0].recipe
-    (heard,) = phases_heard(recipe.inputs, "shuffled", 1, seed=3)
-    stream = " ".join(next(heard.stretches(heard.words(0, heard.total))))
-    assert [stream.count(s) for s in ("c1 c2 c3", "d1 d2 d3", "a3 b1 b2", "b3 a1 a2", "a1")] == [
-        45
-    ] * 4 + [90]
+def test_stopping_between_runs_changes_no_bit():
+    recipe = planned("ferdinand", "bigram").runs["bigram"].with_candidate({"order": 3})
+    first, second = BatteryRuns(recipe), BatteryRuns(recipe)
+    first.advance(0, 7)
+    second.restore({name: np.copy(values) for name, values in first.state().items()})
+    second.advance(7, second.total)
+    assert not differing(second.state(), run_in_memory(recipe))
 
 
 @pytest.mark.parametrize(
-    ("diagonal", "column", "untrained", "passes"),
+    ("name", "old", "new", "message"),
     [
-        (90, 50, 50, True),
-        (90, 90, 50, False),
-        (10, 50, 50, False),
-        (90, 50, 90, False),
-        (50, 50, 10, False),
+        ("onnis", 'condition: "24"', 'condition: "42"', "no condition '42'"),
+        ("onnis", 'condition: "24"', 'condition: "2"', "already have a mean"),
+        ("onnis", "seeds: 24", "published: means.csv", "leaderboard_only|means.csv"),
+        ("barth", "1010, 1152", "1010, 1153", "from 1 to 1,152"),
+        ("barth", "[2 6,", "[2 7,", "no word '7'"),
+        ("gomez", "    ungrammatical: {patterns: [a X e, b X f, c X d]}\n", "", "needs foils"),
     ],
 )
-def test_gerkens_two_conditions_are_one_contrast_and_the_learners_sign_counts(
-    diagonal, column, untrained, passes
-):
-    results = [{"name": c, "conditions": c, "found": c == "d", "n": 16} for c in "dc"]
-    source = {"paper": "p", "citation": "", "version": 1, "read_in": "", "evidence": "unverified"}
-
-    def scores(*means):
-        rows = [
-            ("x", c, seed, "t", mean + 5 * (-1) ** seed)
-            for c, mean in zip("dc", means, strict=True)
-            for seed in range(1, 17)
-        ]
-        return pd.DataFrame(
-            rows, columns=["learner", "condition", "seed", "test", "discrimination"]
-        )
-
-    entry = BatteryEntry(**source, preferences=results)
-    experiment = Experiment(
-        "e", entry, {}, ["d", "c"], "t", None, scores(diagonal, column), scores(untrained, 50), ""
-    )
-    assert preferences.score(experiment, "x", "x")[0]["explains"] == passes
-
-
-@pytest.mark.parametrize(
-    ("file", "old", "new", "message"),
-    [
-        (
-            "experiments/onnis/study.yaml",
-            'condition: "24"',
-            'condition: "42"',
-            r"onnis/study.yaml, line \d+: .*no condition '42'",
-        ),
-        (
-            "config.yaml",
-            "gap: 1",
-            "gpa: 1",
-            r"config/config.yaml, line \d+: .*The nearest is 'gap'",
-        ),
-    ],
-)
-def test_a_fault_names_the_file_that_it_is_in(tmp_path, file, old, new, message):
-    path = project(tmp_path, ["onnis"]) / "config" / file
+def test_a_fault_names_the_file_that_it_is_in(tmp_path, name, old, new, message):
+    path = project(tmp_path, [name], TWO) / f"config/experiments/{name}/study.yaml"
     path.write_text(path.read_text().replace(old, new))
-    with chdir(tmp_path), pytest.raises(InputError, match=message):
+    with chdir(tmp_path), pytest.raises(InputError, match=message) as error:
         make_plan()
+    assert "study.yaml, line" in str(error.value) or "means.csv" in str(error.value)
 
 
 def test_an_optional_learner_is_left_out_without_its_package(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("learnability.sequences.cohorts.find_spec", lambda name: None)
-    with chdir(project(tmp_path, ["onnis"])):
-        plan = make_plan({"defaults": {"sequences": {"learners": {"torch": {"optional": True}}}}})
-    assert set(plan.main[0].entrants) == set(LEARNERS) and "pip install torch" in caplog.text
+    with chdir(project(tmp_path, ["onnis"], TWO | {"torch": {"optional": True}})):
+        experiment = make_plan().main[0].published_experiment
+    assert set(experiment.learners) == set(TWO) and "pip install torch" in caplog.text
 
 
-def test_the_report_says_what_no_learner_explains(tmp_path):
-    project(tmp_path, ["onnis", "saffran_adults", "marcus"])
-    with chdir(tmp_path):
-        run_here("all")
-        page = Path("results/report.html").read_text()
-    assert "No learner explains these" in page and "accuracy falls and then rises" in page
-    assert "marcus (Marcus et al. (1999); second-hand)" in page
+@pytest.mark.slow
+def test_a_users_learner_and_entry_join_and_only_what_is_new_runs(tmp_path):
+    project(tmp_path, ["barth", "black", "onnis"], {"ngram": {}}, fit=FIT)
+    (tmp_path / "config/experiments/doe").mkdir()
+    (tmp_path / "config/experiments/doe/study.yaml").write_text(OWN_ENTRY)
+    (tmp_path / "my_learner.py").write_text(OWN_LEARNER)
+    snakemake(tmp_path, "results/leaderboard.csv")
+    made = [*tmp_path.glob("results/**/*.h5"), *tmp_path.glob("results/**/chosen.npz")]
+    times = [path.stat().st_mtime_ns for path in made]
+
+    config = tmp_path / "config/config.yaml"
+    mine = '      ngram: {}\n      mine: {model: "my_learner:Pairs"}\n'
+    config.write_text(config.read_text().replace("      ngram: {}\n", mine))
+    snakemake(tmp_path)
+    assert len(made) == 5 and times == [path.stat().st_mtime_ns for path in made]
+    board = (tmp_path / "results/leaderboard.csv").read_text()
+    assert "\nngram,doe,1.0," in board and "\nmine,doe,0.0," in board
+    assert (tmp_path / "results/doe/learner_scores.csv").exists()
+    page = (tmp_path / "results/report.html").read_text()
+    assert page.index("The highest score belongs to") < page.index("No learner explains these")
+    assert "result falls and then rises" in page and "Source: Doe (2020)" in page
 
 
+@pytest.mark.slow
 def test_the_datives_alone_run_to_a_report(tmp_path):
-    with chdir(project(tmp_path, ["datives"])):
+    with chdir(project(tmp_path, ["datives"], TWO)):
         run_here("all")
         page = Path("results/report.html").read_text()
     assert "This rests on the 25 verbs" in page and "no negative evidence" in page
+    assert "0.64 (95% interval" in page or "0.63 (95% interval" in page

@@ -102,6 +102,13 @@ studies:
     tests: {u: {pairs: [[a b, b a]]}}
     battery: &source {paper: p, citation: c, version: 1, read_in: r, evidence: unverified}
   accuracy: {like: battery, battery: {accuracy: [{condition: all, test: t, mean: 60}]}}
+  pooled_accuracy: {like: battery, battery: {accuracy: [{conditions: [all], test: t, mean: 60}]}}
+  endorsements: {like: battery, battery: {endorsements: [{condition: all, test: t, mean: 60}]}}
+  pooled_endorsements: {like: battery, battery: {endorsements: [{conditions: [all], test: t, mean: 60}]}}
+  guesses: {like: battery, battery: {guesses: [{condition: all, word: a, trials: [1, 2], mean: 60}]}}
+  pooled_guesses: {like: battery, battery: {guesses: [{conditions: [all], word: a, trials: [1, 2], mean: 60}]}}
+  slowing: {like: battery, battery: {slowing: [{condition: all, regular: [a b], trials: [1, 2], mean: 60}]}}
+  pooled_slowing: {like: battery, battery: {slowing: [{conditions: [all], regular: [a b], trials: [1, 2], mean: 60}]}}
   preferences:
     like: battery
     battery: {preferences: [{name: a, test: t, found: true, n: 2}, {name: b, test: t, found: true, n: 2}]}
@@ -330,6 +337,44 @@ changes:
     battery.accuracy.0.mean: [accuracy, 70]
     battery.accuracy.0.sd: [accuracy, 5]
     battery.accuracy.0.n: [accuracy, 9]
+    battery.result: [accuracy, words]
+    battery.axis: [accuracy, words]
+    battery.leaderboard_only: [accuracy, true]
+    battery.accuracy.0.name: [accuracy, x]
+    battery.accuracy.0.series: [accuracy, x]
+    battery.accuracy.0.se: [accuracy, 5]
+    battery.accuracy.0.conditions: [pooled_accuracy, [B]]
+    battery.endorsements.0.name: [endorsements, x]
+    battery.endorsements.0.series: [endorsements, x]
+    battery.endorsements.0.se: [endorsements, 5]
+    battery.endorsements.0.condition: [endorsements, B]
+    battery.endorsements.0.mean: [endorsements, 70]
+    battery.endorsements.0.sd: [endorsements, 5]
+    battery.endorsements.0.n: [endorsements, 9]
+    battery.endorsements.0.test: [endorsements, u]
+    battery.endorsements.0.foils: [endorsements, true]
+    battery.endorsements.0.conditions: [pooled_endorsements, [B]]
+    battery.guesses.0.name: [guesses, x]
+    battery.guesses.0.series: [guesses, x]
+    battery.guesses.0.se: [guesses, 5]
+    battery.guesses.0.condition: [guesses, B]
+    battery.guesses.0.mean: [guesses, 70]
+    battery.guesses.0.sd: [guesses, 5]
+    battery.guesses.0.n: [guesses, 9]
+    battery.guesses.0.word: [guesses, b]
+    battery.guesses.0.after: [guesses, a]
+    battery.guesses.0.trials: [guesses, [2, 2]]
+    battery.guesses.0.conditions: [pooled_guesses, [B]]
+    battery.slowing.0.name: [slowing, x]
+    battery.slowing.0.series: [slowing, x]
+    battery.slowing.0.se: [slowing, 5]
+    battery.slowing.0.condition: [slowing, B]
+    battery.slowing.0.mean: [slowing, 70]
+    battery.slowing.0.sd: [slowing, 5]
+    battery.slowing.0.n: [slowing, 9]
+    battery.slowing.0.regular: [slowing, [b a]]
+    battery.slowing.0.trials: [slowing, [2, 2]]
+    battery.slowing.0.conditions: [pooled_slowing, [B]]
     battery.preferences.0.name: [preferences, c]
     battery.preferences.0.conditions: [preferences, B]
     battery.preferences.0.test: [preferences, u]

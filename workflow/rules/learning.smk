@@ -15,7 +15,7 @@ rule train_network:
     log:
         "logs/{stem}-{number}.log",
     wildcard_constraints:
-        stem=".+/seed",
+        stem=".+/(seed|runs)",
         number="[1-9][0-9]*",
     retries: RETRIES
     conda:

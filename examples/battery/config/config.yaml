@@ -2,7 +2,7 @@
 study_folders: config/experiments
 defaults:
   sequences:
-    learners: # each with its default settings
+    learners: # each with its authors' settings. The first of each model also gets 16 candidates.
       srn: {}
       ngram: {}
       frank_tp: {model: ngram, count_pauses: true} # as Frank et al. (2010) count
@@ -10,10 +10,13 @@ defaults:
       parser: {}
       tracx: {}
       rescorla_wagner: {}
-      segmenter: {}
+      segmenter: {temperature: 10, annealing_steps: 1, iterations: 200} # as Frank et al. ran it
+      rules: {}
+      ppm: {}
+      minerva: {}
+      chunk_strength: {}
+      rare_words: {model: "learnability.battery.baselines:RareWords"}
       torch: {optional: true} # left out, with a warning, without PyTorch
       # mine: {model: "my_learner:Decay"}
-    fit: # chosen on the other papers, and shown as a row of its own
-      parser: {forgetting: [0.01, 0.05, 0.1]}
     training: {epochs: 1} # learners hear what people heard, once
     controls: untrained

@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
-from learnability.battery.graded import LEAST_CORRELATION
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import RESULTS
+
+LEAST_CORRELATION = 0.5
 
 
 def leaderboard_rows(files: Files, study: Any) -> pd.DataFrame:

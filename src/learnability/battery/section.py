@@ -1,16 +1,15 @@
-"""The report's first section, when its studies restate published experiments."""
+"""The report's first section, and the opening of each published experiment's own."""
 
 from typing import Any
 
 import pandas as pd
 
-from learnability.battery.graded import LEAST_CORRELATION, LEAST_FOR_CORRELATION
-from learnability.battery.preferences import LEAST_EFFECT
-from learnability.battery.steps import in_battery
-from learnability.comparison.sentences import ranking_sentences
-from learnability.notes import counted
-from learnability.people.entrants import BASELINE
-from learnability.report.apa import listed
+from learnability.battery import sentences
+from learnability.battery.experiment_figures import TEXT
+from learnability.battery.experiments import Experiment
+from learnability.battery.steps import experiment_of, experiments_in, in_battery
+from learnability.comparison.preferences import LEAST_EFFECT
+from learnability.notes import counted, join_notes
 from learnability.report.blocks import (
     Block,
     Results,
@@ -23,154 +22,189 @@ from learnability.report.blocks import (
     warnings,
 )
 
-_METHOD = [
-    "Each learner heard the input that its study gives, with the settings in the config. A row "
-    "marked (fitted) chose among listed settings on the other papers' graded results.",
-    "For graded results, a choice rule turns familiarity into accuracy. The rule, its temperature, "
-    "its lapse rate and any standardising were fitted on the other papers. The score is the root "
-    "mean square error on the paper held out. Its interval resamples the seeds, and people's means "
-    "where SDs were published. The ceiling is the error that sampling of people alone would give.",
-    "A learner explains graded results if it reliably, and by a point or more, beats a baseline "
-    "that knows only the other "
-    "papers' mean, leaves at most half of the variance among them unexplained, and has their "
-    f"shape: a correlation of at least {LEAST_CORRELATION} over "
-    f"{LEAST_FOR_CORRELATION} or more results, or else each step in people's direction.",
-    "For the other results, each seed stands for one participant. A learner finds an effect if it "
-    "prefers the targets more than chance and more than it does untrained, each reliably and by a "
-    f"d of at least {LEAST_EFFECT}. It passes if it finds the effects that people showed, and no "
-    "other, with a reliable contrast between the two. The sign of people's preference is ignored.",
-    "For ratings of verbs, each verb is predicted by a straight line fitted to the other verbs.",
-]
-_APPLIES = [("error", "pass"), ("error",), ("error",), ("pass",), ("rating error",)]
-"""The measures that each of those paragraphs is about."""
+_METHOD = {
+    "error": [
+        "A row marked (fitted) has candidate settings that fill the learner's ranges. For each "
+        "paper, it uses the one that explains most of the other papers. The rule that turns "
+        "familiarity into evidence, a ratio or a difference, is chosen in the same way.",
+        "With four or more means, each is predicted by a rising straight line from the evidence, "
+        "fitted to the experiment's other means. The share explained is 0 for a baseline that "
+        "predicts their mean, and 1 where only sampling error is left. It may pass either end by "
+        "chance. Intervals resample people's means and the seeds.",
+        "A learner explains the means if it reliably beats the baseline, and a chi-square test "
+        "finds no misfit. If they do not reliably differ, it is enough that it is level too.",
+        "The ranking is by the mean share over first-hand papers. A negative share counts as 0, "
+        "and so does an experiment that a learner cannot take.",
+    ],
+    "order": [
+        "With under four means, a learner must have each difference that is reliable in people, "
+        "from chance too, and must reverse no other."
+    ],
+    "pass": [
+        "For a preference, the effect is Cohen's d of the targets' lead in familiarity over seeds. "
+        f"It counts from {LEAST_EFFECT}, unless the learner had it untrained. A learner did not "
+        "learn if it also fails to prefer what it heard to the same words reordered. Where people "
+        "showed no effect, its lead must be under half of those where they did. The direction of "
+        "people's own preference is ignored."
+    ],
+    "rating error": [
+        "For ratings of verbs, each verb is predicted by a straight line fitted to the other verbs."
+    ],
+}
+_TABLES = {
+    "battery_ranking": (
+        "The ranking",
+        "'First' is the share of resamples that a learner leads. 'Shared' is over the experiments "
+        "that every learner can take. Under the rule 'either', it is chosen on the other papers.",
+    ),
+    "battery_differences": (
+        "Each two learners",
+        "The score of a minus that of b. The intervals are not corrected.",
+    ),
+}
+_RECOVERY = (
+    "People's means were simulated from each learner, at the real level, spread and sampling "
+    "error, and then analysed as the real ones were. They are level wherever that learner is, or "
+    "cannot take part."
+)
+_SHOWN = {
+    "error": [
+        *("explained", "explained_low", "explained_high", "explains", "score", "ceiling", "unit"),
+        *("correlation", "rule"),
+    ],
+    "order": ["explains", "shape", "people_shape", "rule"],
+    "pass": ["explains", "failure"],
+}
 
 
 def sections(studies: list[Any], results: Results) -> list[Section]:
     if not (studies := in_battery(studies)):
         return []
-    board, ranking, differences = map(
-        results.read, ("leaderboard", "battery_ranking", "battery_differences")
-    )
-    learners = board[board["learner"] != BASELINE]
-    overall = ranking_sentences(ranking, differences)
+    experiments, board = experiments_in(studies), results.read("leaderboard")
+    learners = list(experiments[0].learners.values()) if experiments else []
+    designed = {n for own in learners if own.designed_on_battery for n in (own.name, own.fitted)}
+    best = sentences.best(*map(results.read, _TABLES), designed) if experiments else []
+    published = counted(len(studies), "published experiment")
     opening = [
         Block("question", "Which learner behaves like people?"),
         *warnings(*dict.fromkeys(study.note for study in studies)),
         paragraph(
-            f"Simulated learners are set against {counted(len(studies), 'published experiment')}. "
-            "Where people's accuracies or ratings are known, a learner's score is how far its "
-            "predictions miss them. It explains them if it beats a baseline that knows only the "
-            "mean, and follows their pattern. Elsewhere it passes if it tells apart the items that "
-            "people did. We fitted nothing to the results that it is scored on, though a learner's "
-            "own authors may have developed it on them."
+            join_notes(
+                f"Simulated learners are set against {published}.",
+                *best[:1],
+            )
         ),
+        *map(paragraph, best[1:]),
+        *_unexplained(board),
         results.figure("leaderboard", "Learners by experiments", ""),
-        *_best(learners),
-        *_unexplained(learners),
-        *(
-            [
-                paragraph(
-                    " ".join(
-                        [
-                            "The graded results were also ranked by their mean error over papers.",
-                            *overall,
-                        ]
-                    )
-                )
-            ]
-            if overall
-            else []
-        ),
     ]
-    if len(ranking):
+    if 0 < sum(bool(learner.requires) for learner in learners) < len(learners):
         opening.append(
-            results.figure("battery_curves", "People and learners in each graded experiment", "")
+            results.figure("leaderboard_optional", "Learners that need another package", "")
         )
-    shown = board.drop(columns=["source", "paper", "version"])
-    detail = [
-        heading("The leaderboard in full"),
-        results.table(
-            "leaderboard", "Each learner on each experiment", "For a pass, the score is 1.", shown
-        ),
-    ]
-    for name, title, caption in (
-        (
-            "battery_ranking",
-            "The ranking under each rule",
-            "The mean error over papers, with its 95% interval.",
-        ),
-        (
-            "battery_differences",
-            "Each two learners",
-            "The error of a minus that of b. The intervals are not corrected.",
-        ),
-        (
-            "battery_predictions",
-            "Published and predicted accuracy",
-            "'Unfitted ratio' is target / (target + foil), and 'choices' is "
-            "how often the target is the more familiar.",
-        ),
-        (
-            "battery_preferences",
-            "Which effects each learner finds",
-            "Percentages of choices of the target. A d is infinite if all seeds agree.",
-        ),
-    ):
+
+    detail = []
+    if learners:
+        lines = [sentences.of_learner(learner, experiments) for learner in learners]
+        detail += [heading("The learners"), bullets(lines)]
+    if any(each.is_graded for each in experiments):
+        detail += [
+            heading("The best learners beside people"),
+            results.figure("battery_curves", "People and learners in each graded experiment", ""),
+        ]
+    detail.append(heading("The leaderboard in full"))
+    for name, (title, caption) in _TABLES.items():
         if len(rows := results.read(name).drop(columns="source")):
             detail.append(results.table(name, title, caption, rows))
-    fields = ["citation", "evidence", "read_in", "version"]
-    sources = [
-        {"experiment": s.name} | {key: getattr(s.settings.battery, key) for key in fields}
-        for s in studies
+    shown = [
+        "learner",
+        "experiment",
+        "explains",
+        "explained",
+        "score",
+        "low",
+        "high",
+        "ceiling",
+        "unit",
     ]
+    caption = "The score is the held-out error, or 1 or 0 for an order or a preference."
+    detail.append(
+        results.table("leaderboard", "Each learner on each experiment", caption, board[shown])
+    )
+    if len(results.read("battery_recovery")):
+        detail += [
+            heading("Would the battery find a true learner?"),
+            paragraph(_RECOVERY),
+            results.figure("battery_recovery", "The recovery matrix (simulated people)", ""),
+            results.table("battery_credit", "How often the true learner explains each experiment"),
+        ]
+    fields = {"citation", "evidence", "read_in", "version"}
+    sources = [
+        {"experiment": s.name} | s.settings.battery.model_dump(include=fields) for s in studies
+    ]
+    measures = set(board["measure"])
     detail += [
         heading("How the learners were scored"),
-        bullets(
-            [
-                line
-                for line, measure in zip(_METHOD, _APPLIES, strict=True)
-                if board["measure"].isin(measure).any()
-            ]
-        ),
+        bullets([line for measure, own in _METHOD.items() if measure in measures for line in own]),
         heading("Where people's figures come from"),
-        table(
-            pd.DataFrame(sources),
-            "The published experiments",
-            "Each one's section lists its assumptions.",
-        ),
+        table(pd.DataFrame(sources), "The published experiments"),
     ]
     return [Section("The battery", [*opening, *folded(detail)])]
 
 
-def _best(board: pd.DataFrame) -> list[Block]:
-    counts = board.groupby("learner", sort=False)["explains"].agg(["sum", "size"])
-    best = counts[counts["sum"] == max(1, counts["sum"].max())]
-    names = [f"{name} ({row['sum']} of {row['size']})" for name, row in best.iterrows()]
-    return [paragraph(f"The most experiments are explained by {listed(names)}.")] if names else []
+def of_experiment(study: object, own: Results, shared: Results) -> tuple[list[Block], list[Block]]:
+    """The opening and the detail of a study's section, if it restates a published experiment."""
+    if experiment := experiment_of(study):
+        return _opening(experiment, own, shared), _findings(experiment, shared)
+    return [], []
+
+
+def _opening(experiment: Experiment, own: Results, shared: Results) -> list[Block]:
+    """What people did, its source, and the learners beside it."""
+    entry = experiment.entry
+    source = f"Source: {entry.citation}. The figures are {entry.evidence}, from {entry.read_in}."
+    return [
+        paragraph(join_notes(entry.result, source)),
+        own.figure("battery", "People and learners", ""),
+        paragraph(sentences.of_experiment(experiment, _rows(experiment, shared, "leaderboard"))),
+    ]
+
+
+def _findings(experiment: Experiment, shared: Results) -> list[Block]:
+    board = _rows(experiment, shared, "leaderboard")
+    shown = board[["learner", *_SHOWN[board["measure"].iloc[0]], "best_fit", "note"]]
+    blocks = [
+        heading("Each learner against people"),
+        shared.table("leaderboard", "Scores", "", shown),
+    ]
+    if experiment.entry.preferences:
+        rows = _rows(experiment, shared, "battery_preferences", ("result",))
+        shown = rows[
+            ["learner", "result", "verdict", "d_chance", "low", "high", "mean", "untrained"]
+        ]
+        caption = "The mean is the percentage of pairs in which the target is the more familiar. "
+        caption += "A d is infinite if all seeds agree."
+        return [*blocks, shared.table("battery_preferences", "Effects", caption, shown)]
+    rows = _rows(experiment, shared, "battery_predictions", TEXT)
+    shown = rows[["learner", "series", "name", "people", "se", "mean"]].rename(
+        columns={"mean": "predicted"}
+    )
+    return [
+        *blocks,
+        shared.table("battery_predictions", "Published and predicted means", "", shown),
+    ]
+
+
+def _rows(
+    experiment: Experiment, shared: Results, name: str, text: tuple[str, ...] = ()
+) -> pd.DataFrame:
+    rows = shared.read(name, text)
+    return rows[rows["experiment"] == experiment.name]
 
 
 def _unexplained(board: pd.DataFrame) -> list[Block]:
-    lines = []
-    for name, rows in board[board["score"].notna()].groupby("experiment", sort=False):
-        if not rows["explains"].any():
-            first = rows.iloc[0]
-            line = f"{name} ({first['paper']}; {first['evidence']})."
-            shape = first["people_shape"]
-            if isinstance(shape, str) and shape and shape.count(",") < LEAST_FOR_CORRELATION - 2:
-                alike = list(rows["learner"][rows["shape"] == shape])
-                who = (
-                    f"So does the prediction of {listed(alike)}, but too far from people's figures"
-                    if alike
-                    else "No learner's prediction reliably does so"
-                )
-                steps = shape.replace(", ", " and then ").replace("level", "stays level")
-                line += f" From one result to the next, people's accuracy {steps}. {who}."
-            lines.append(line)
-    if not lines:
-        scored = board["score"].notna().any()
-        return (
-            [paragraph("Each experiment that could be scored is explained by some learner.")]
-            if scored
-            else []
-        )
-    return [paragraph("No learner explains these:"), bullets(lines)]
+    if lines := sentences.unexplained(board):
+        return [paragraph("No learner explains these:"), bullets(lines)]
+    if board["explains"].any():
+        return [paragraph("Each experiment that could be scored is explained by some learner.")]
+    return []

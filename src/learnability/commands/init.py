@@ -44,6 +44,9 @@ def main(argv: list[str]) -> int:
         for place, source in copies.items():
             ignore = shutil.ignore_patterns(*others)
             shutil.copytree(source, folder / place, copy_function=shutil.copyfile, ignore=ignore)
+        if name not in examples:  # alone, an experiment has its ordinary tables too
+            study = folder / f"config/experiments/{name}/study.yaml"
+            study.write_bytes(study.read_bytes().replace(b"  leaderboard_only: true\n", b""))
         for module in modules:
             shutil.copyfile(module, folder / module.name)
         shutil.copyfile(root / "config/README.md", folder / "config/README.md")

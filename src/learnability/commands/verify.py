@@ -19,6 +19,7 @@ PROCEDURES = {
     "network": "learnability.sequences.training:NetworkTraining",
     "learner": "learnability.sequences.training:LearnerTraining",
     "replica": "learnability.claims.replicas.training:ReplicaTraining",
+    "battery": "learnability.battery.simulation:BatteryRuns",
     "chain": "learnability.verbs.sampling:ChainSampling",
 }
 """By a file's format. The file does not name the class, so that the code can move."""

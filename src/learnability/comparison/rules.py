@@ -14,6 +14,7 @@ from scipy.special import expit
 from learnability.comparison import RULES
 
 NO_RATIO = "The ratio rule needs strengths, and this learner's scale gives none."
+LEAST_PROBABILITY = 0.001
 ROUNDING = 1e-12
 """Values that differ by less than this share of their size are taken as equal."""
 
@@ -89,6 +90,11 @@ def evidence(
             centre = np.nanmean(own) if foil is None else 0
             found.append((lead - centre) / max(np.nanstd(own), ROUNDING))
     return np.array(found)
+
+
+def surprisal(probability: np.ndarray) -> np.ndarray:
+    """In bits. A word that was thought impossible counts as `LEAST_PROBABILITY`."""
+    return -np.log2(np.maximum(probability, LEAST_PROBABILITY))
 
 
 def log_strength(scale: str, familiarity: np.ndarray) -> np.ndarray | None:

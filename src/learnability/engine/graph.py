@@ -8,7 +8,7 @@ from typing import Self
 
 from learnability.engine.learning.job import is_done
 from learnability.engine.learning.simulation import RESULTS, Cohort, Simulation
-from learnability.engine.steps import PROJECT, Job, Step
+from learnability.engine.steps import Job, Step
 from learnability.engine.storage.files import sha256
 from learnability.engine.storage.provenance import module_hash
 from learnability.engine.storage.receipts import Receipt, read_receipt
@@ -23,7 +23,7 @@ class Graph:
         self.jobs = {
             (step.name, folder): Job(step, subject, folder)
             for step in steps.values()
-            for folder, subject in ({PROJECT: plan} if step.whole_project else plan.studies).items()
+            for folder, subject in step.subjects_in(plan).items()
             if step.when(subject)
         }
         self.hash = cache(_hash)

@@ -10,7 +10,7 @@ depend on anything that is undeclared.
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from pydantic_core import to_json
 from learnability.engine.files import FIGURE_FORMATS
 from learnability.engine.learning.simulation import RESULTS, Cohort, Cost
 from learnability.engine.storage.provenance import code_hash, digest
+from learnability.engine.study import Plan
 
 PROJECT = "."
 """The folder of a step that is given the whole plan in place of one study."""
@@ -55,6 +56,8 @@ class Step:
     target: str = "all"
     """The named target that asks for it."""
     whole_project: bool = False
+    subjects: Callable[[Any], Mapping[str, Any]] | None = None
+    """From the plan to what gets a job each, by folder. By default, that is each study."""
     shows: Sequence[str] = ()
     """It also reads all that these targets make. One besides `all` counts only if up to date."""
     templates: Sequence[str] = ()
@@ -67,6 +70,12 @@ class Step:
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    def subjects_in(self, plan: Plan) -> Mapping[str, Any]:
+        """What may have a job of this step, by folder."""
+        if self.subjects:
+            return self.subjects(plan)
+        return {PROJECT: plan} if self.whole_project else plan.studies
 
     @property
     def figures(self) -> list[Figure]:

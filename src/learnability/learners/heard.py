@@ -41,7 +41,8 @@ class Heard:
         if not self._first <= start <= stop <= self._first + len(self._block):
             epoch = start // self.words_per_epoch
             self._first = epoch * self.words_per_epoch
-            epochs = -(-max(stop - self._first, _BLOCK_WORDS) // self.words_per_epoch)
+            ahead = min(_BLOCK_WORDS, self.total - self._first)
+            epochs = -(-max(stop - self._first, ahead, 1) // self.words_per_epoch)
             self._block = self.schedule.words(epoch, epochs)[0]
         return self._block[start - self._first : stop - self._first].copy()
 

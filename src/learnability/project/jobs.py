@@ -22,7 +22,10 @@ def run_step(name: str, folder: str, started: float) -> None:
             job = graph.jobs[name, folder]
             run_job(job, graph.shown(job), started, TEXT_COLUMNS)
         return
-    job = Job(STEPS[name], read_study(folder), folder)
+    step = STEPS[name]
+    job = Job(
+        step, step.subjects(read_plan())[folder] if step.subjects else read_study(folder), folder
+    )
     with ExitStack() as stack:
         if job.step.cost:  # only a long step can run learners' compiled code
             stack.callback(stack.enter_context(shared_cache("steps")))

@@ -16,8 +16,8 @@ from learnability.engine.storage.provenance import named_commit, now
 from learnability.notes import log
 from learnability.people import rating_section as rated
 from learnability.people import section as people
+from learnability.project.studies import LeaderboardOnly, Sequences, VerbConditions, Verbs
 from learnability.project.studies import ProjectStudy as Study
-from learnability.project.studies import Sequences, VerbConditions, Verbs
 from learnability.report.blocks import (
     Block,
     Results,
@@ -55,7 +55,8 @@ def render_page(studies: list[Study], files: Files) -> tuple[str, str]:
         for study, own in zip(studies, sections, strict=True)
         if not getattr(study.settings, "battery", None)
     ]
-    summary, sections = "\n".join(map(_headline, first + rest)), first + sections
+    headlines = [*(_headline(each, True) for each in first), *map(_headline, rest)]
+    summary, sections = "\n".join(headlines), first + sections
     blocks = [block for section in sections for block in section.blocks]
     blocks += [inner for block in blocks if block.kind == "fold" for inner in block.data]
     notices = []
@@ -65,9 +66,9 @@ def render_page(studies: list[Study], files: Files) -> tuple[str, str]:
     return render([*sections, _tracing(studies, files, blocks)], notices, now()[:10]), summary
 
 
-def _headline(section: Section) -> str:
+def _headline(section: Section, from_start: bool = False) -> str:
     """The warnings, and the sentences that follow the first figure."""
-    lines, after_figure = [section.title], False
+    lines, after_figure = [section.title], from_start
     for block in section.blocks:
         after_figure |= block.kind == "figure"
         if block.kind == "warning" or (after_figure and block.kind in ("paragraph", "list")):
@@ -82,6 +83,14 @@ def _headline(section: Section) -> str:
 
 def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Section:
     results, settings = Results(files, study.folder), study.settings
+    published, against = battery.of_experiment(study, results, Results(files, PROJECT))
+    if isinstance(study, LeaderboardOnly):
+        asked = [Block("question", settings.question)] if settings.question else []
+        assumed = (
+            [heading("Assumptions"), bullets(settings.assumptions)] if settings.assumptions else []
+        )
+        blocks = [*asked, *warnings(study.note), *published, *folded([*against, *assumed])]
+        return Section(settings.title or study.name, blocks)
     parts: Any = {Sequences: sequences, Verbs: verbs, VerbConditions: conditions}[type(study)]
     copies, ratings = getattr(study, "replicas", []), getattr(study, "ratings", None)
     figure = rated.figure(results) if ratings else parts.main_figure(study, results)
@@ -90,6 +99,7 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
     opening = [
         Block("question", settings.question or parts.question(study)),
         *warnings(study.note and f"{study.note} These are not the study's results."),
+        *published,
         paragraph(parts.language(study)),
         *of_people,
         figure,
@@ -103,6 +113,7 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
         *warnings(replicas.warning(results, getattr(settings, "factor", ""))),
     ]
     detail = [
+        *against,
         *claims.verdicts(judged, replicas.shares(results), study.note),
         *(rated.findings(ratings, results) if ratings else []),
         *parts.findings(study, results),

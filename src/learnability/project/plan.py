@@ -20,6 +20,7 @@ from learnability.project.studies import (
     VerbConditions,
     VerbConfig,
     Verbs,
+    for_leaderboard,
     resolve_study,
 )
 from learnability.verbs.study import Language
@@ -63,6 +64,9 @@ def plan_study(
     stems: dict[Any, str] = {}
     sizes: dict[str, int] = {}
     main = resolve(folder, values)
+    if isinstance(main, Sequences) and (entry := main.settings.battery) and entry.leaderboard_only:
+        warn_of_idle_settings(main)
+        return {folder: for_leaderboard(main, document, at)}
     blocks = main.settings.multiverse
     for study in derive_variants(main, blocks, values, resolve, document, (*at, "multiverse")):
         family.append(_share_training(study, stems))

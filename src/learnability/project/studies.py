@@ -1,14 +1,17 @@
 """Each kind of study, with what the other features add to it: people, claims and a multiverse."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from learnability.battery.entries import BatteryEntry, Source, check_entry
+from learnability.battery.entries import BatteryEntry, Source
+from learnability.battery.experiments import Experiment, LearnerRuns, plan_experiment
+from learnability.battery.results import completed
 from learnability.claims.kinds import Claim, read_claims
 from learnability.claims.replicas.plan import Replicas, ReplicaSettings
 from learnability.claims.variants import Variant
 from learnability.engine.learning.simulation import Cohort
+from learnability.engine.study import Study
 from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials
 from learnability.experiment.sequence_design import Design, SequenceExperiment, resolve_design
@@ -81,10 +84,26 @@ class Sequences(_Additions, SequenceStudy):
     """Its experiment for people."""
     replicas: list[Replicas] = field(default_factory=list)
     """A cohort for each reading that is replicated."""
+    published_experiment: Experiment | None = None
+    """Its part in the battery."""
 
     @property
     def all_cohorts(self) -> list[Cohort]:
-        return [*self.cohorts, *self.replicas]
+        runs = self.published_experiment.runs.values() if self.published_experiment else ()
+        return [*self.cohorts, *self.replicas, *runs]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeaderboardOnly(_Additions, Study):
+    """A study of sequences that has the battery's runs, and no others."""
+
+    settings: SequenceConfig
+    published_experiment: Experiment
+    sources: dict[str, str]
+
+    @property
+    def cohorts(self) -> list[LearnerRuns]:
+        return list(self.published_experiment.runs.values())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +119,7 @@ class VerbConditions(VerbComparison, _Additions):
     settings: VerbConfig
 
 
-ProjectStudy = Sequences | Verbs | VerbConditions
+ProjectStudy = Sequences | Verbs | VerbConditions | LeaderboardOnly
 KINDS: dict[str, type[Sequences | Verbs]] = {"sequences": Sequences, "verbs": Verbs}
 
 
@@ -121,7 +140,7 @@ def resolve_study(
     settings = document.validate(model, values, at)
     with reading_tables(settings) as columns:
         if kind == "sequences":
-            parts = _sequences(settings, folder, document, at)
+            parts = _sequences(name, settings, folder, document, at)
         else:
             parts = _verbs(settings, frame, folder, document, at)
         claims = read_claims(Path(settings.claims), _names(parts)) if settings.claims else []
@@ -129,6 +148,17 @@ def resolve_study(
         parts["sources"] |= user_code.sources([settings.judgments.prepare])
     named = {"name": name, "folder": folder, "settings": settings}
     return KINDS[kind](**named, columns=columns, claims=claims, **parts)
+
+
+def for_leaderboard(study: Sequences, document: Document, at: Keys) -> LeaderboardOnly:
+    """What is left of a study with `battery.leaderboard_only`."""
+    for key in ("judgments", "claims", "multiverse", "replicas", "experiment", "published"):
+        if getattr(study.settings, key):
+            cause = "this needs the study's ordinary tables, so remove 'battery.leaderboard_only'."
+            raise document.error((*at, key), cause)
+    return LeaderboardOnly(
+        **{each.name: getattr(study, each.name) for each in fields(LeaderboardOnly)}
+    )
 
 
 def _names(parts: dict[str, Any]) -> dict[str, list[str]]:
@@ -143,7 +173,7 @@ def _names(parts: dict[str, Any]) -> dict[str, list[str]]:
 
 
 def _sequences(
-    settings: SequenceConfig, folder: str, document: Document, at: Keys
+    name: str, settings: SequenceConfig, folder: str, document: Document, at: Keys
 ) -> dict[str, Any]:
     parts, judgments = resolve_sequences(settings, folder, document, at), None
     conditions, design = {each.name: each for each in parts["conditions"]}, None
@@ -158,9 +188,13 @@ def _sequences(
         }
         hashed = (lambda name, seed: heard_hash(design, conditions[name], seed)) if design else None
         judgments = read_judgments(settings.judgments, tests=tests, heard_hash=hashed)
-    if settings.battery:
-        check_entry(settings.battery, parts["conditions"], parts["has_controls"], document, at)
     entrants = list_entrants(parts["learners"], settings.fit)
+    if settings.battery:
+        entry = completed(settings.battery, parts["conditions"], settings.factor, document, at)
+        cohorts = [cohort for cohort in parts["learners"] if cohort.learner in entrants]
+        parts["published_experiment"] = plan_experiment(
+            name, folder, entry, parts["conditions"], cohorts, settings.fit, parts["note"]
+        )
     return parts | {"judgments": judgments, "entrants": entrants, "design": design}
 
 

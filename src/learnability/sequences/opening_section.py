@@ -41,7 +41,9 @@ def language(study: SequenceStudy) -> str:
         levels = listed(names) if len(names) <= MOST_LISTED else f"{names[0]} to {names[-1]}"
         heard = f"There are {len(names)} conditions ({factor}: {levels}). In the first, {heard}"
     trained = {string for phase in first.phases for string in phase.strings.strings}
-    new = [string for string in test.grammatical.strings if string not in trained]
+    # With no pauses, a run of words within a longer string is heard just as a string is.
+    stream = "" if first.settings.pause else f" {' | '.join(trained)} "
+    new = [s for s in test.grammatical.strings if s not in trained and f" {s} " not in stream]
     which = "new strings" if len(new) == len(test.grammatical.strings) else "strings"
     tested = f"{which} such as “{_cut(new[0])}”" if new else "strings that they heard"
     if test.ungrammatical.strings:

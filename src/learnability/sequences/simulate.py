@@ -2,13 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
 from learnability.engine.learning.simulation import Recipe
 from learnability.learners import catalogue
 from learnability.sequences.answers import Answers
 from learnability.sequences.cohorts import learner_inputs
 from learnability.sequences.kept_answers import kept_answers
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.training import LearnerTraining
+from learnability.sequences.testing import Tester
+from learnability.sequences.training import LearnerTraining, hear
 
 
 def simulate(
@@ -27,6 +30,26 @@ def simulate(
     training = start_training(stimuli, model, options, epochs, seed, order_seed)
     training.advance(0, training.total)
     return answers_after(training)
+
+
+def simulate_familiarity(
+    stimuli: Stimuli,
+    model: str,
+    options: dict[str, Any],
+    epochs: int,
+    seed: int,
+    hears: bool = True,
+) -> dict[str, tuple[np.ndarray, str]]:
+    """Just `simulate`'s familiarities and their scale. Unless it `hears`, it is untrained."""
+    training, found = start_training(stimuli, model, options, epochs, seed), {}
+    for number, heard in enumerate(training.phases, start=1):
+        if hears:
+            hear(training.learner, model, heard, 0, heard.total)
+        if of_phase := stimuli.by_phase.get(number % len(training.phases)):
+            tester = Tester(training.learner, model, of_phase, seed)
+            found |= {test: tester.familiarity(test) for test in of_phase.tests}
+    training.check_sharing()
+    return found
 
 
 def start_training(

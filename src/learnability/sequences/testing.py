@@ -43,21 +43,31 @@ class Tester:
         items, position = self.stimuli.items[test], self.stimuli.tests[test].position
         alone = self._heard_alone(items)
         predicted = alone.get("luce", np.full(len(items), np.nan))
+        (familiarity, scale), scored = self._familiarity(items, alone), alone
         if answers_by_units(self.learner):
-            familiarity = np.bincount(items.string, predicted) / np.bincount(items.string)
-            scale, scored = "probability", hear_stream(self.learner, items, self.seed)
-        elif position and not np.isnan(predicted).any():
-            familiarity, scale, scored = tied(predicted), "probability", alone
-        else:
-            found = self._over_starts(
-                lambda: {"familiarity": familiarities(self.learner, self.model, items)}
-            )
-            familiarity, scale, scored = tied(found["familiarity"]), type(self.learner).scale, alone
+            scored = hear_stream(self.learner, items, self.seed)
         if every_word and position:
             unknown = np.full(len(items.every_word), np.nan)
             predicted = self._heard_alone(items.every_word).get("luce", unknown)
         probability = predicted if every_word else np.empty(0)
         return Answers(items, familiarity, scale, scored, self._on_training(items), probability)
+
+    def familiarity(self, test: str) -> tuple[np.ndarray, str]:
+        """Just the `familiarity` and `scale` of its answers, which take far less asking."""
+        items = self.stimuli.items[test]
+        is_predicted = items.test.position or answers_by_units(self.learner)
+        return self._familiarity(items, self._heard_alone(items) if is_predicted else {})
+
+    def _familiarity(self, items: Items, alone: WordScores) -> tuple[np.ndarray, str]:
+        predicted = alone.get("luce", np.full(len(items), np.nan))
+        if answers_by_units(self.learner):
+            return np.bincount(items.string, predicted) / np.bincount(items.string), "probability"
+        if items.test.position and not np.isnan(predicted).any():
+            return tied(predicted), "probability"
+        found = self._over_starts(
+            lambda: {"familiarity": familiarities(self.learner, self.model, items)}
+        )
+        return tied(found["familiarity"]), type(self.learner).scale
 
     def _on_training(self, items: Items) -> WordScores:
         """The training strings, scored at the same position. They explain a low test score."""

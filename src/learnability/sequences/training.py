@@ -135,7 +135,7 @@ class LearnerTraining:
             if start == first + heard.total < self.total:
                 self.earlier |= in_group(f"after/{phase}", self.kept(phase))
         if start == self.total:
-            self._check_sharing()
+            self.check_sharing()
         return start
 
     def state(self) -> Arrays:
@@ -183,7 +183,7 @@ class LearnerTraining:
             state = self.learner.state()
         return in_group("state", checked_state(self.model, state))
 
-    def _check_sharing(self) -> None:
+    def check_sharing(self) -> None:
         """Seeds may run in one process, where each would start with what the last had learned."""
         for name, value in shared_state(type(self.learner)).items():
             if value != self.shared.get(name):

@@ -12,8 +12,10 @@ tests:
     patterns: [c1 c2 c3, d1 d2 d3]
     ungrammatical: {patterns: [a3 b1 b2, b3 a1 a2]}
 battery:
+  leaderboard_only: true
   paper: Aslin, Saffran & Newport (1998)
   citation: "Aslin, Saffran & Newport (1998), Psychological Science, 9, 321-324"
+  result: Infants tell words from part-words that they heard just as often.
   version: 1
   read_in: github.com/langcog/metalab
   evidence: second-hand
@@ -21,5 +23,5 @@ battery:
   preferences: # seconds of looking, as mean (SD)
     - {name: part-words, found: true, n: 30, published: 6.78 (1.97) against 7.36 (2.30) s}
 assumptions:
-  - A random order would not match the frequencies, so we shuffle short simulations of words that do. One
+  - A random order would not match the frequencies, so we shuffle short runs of words that do. One
     to three common words follow each rare one.

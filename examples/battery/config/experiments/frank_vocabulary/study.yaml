@@ -20,8 +20,10 @@ conditions:
 tests:
   words: {foils: shifted}
 battery:
+  leaderboard_only: true
   paper: Frank et al. (2010)
   citation: "Frank, Goldwater, Griffiths & Tenenbaum (2010), Cognition, 117, Experiment 3"
+  result: People's accuracy falls as the language has more words.
   version: 1
   read_in: the authors' data (github.com/langcog/word_seg, updated_data), with the means recomputed
   evidence: first-hand

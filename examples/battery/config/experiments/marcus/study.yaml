@@ -17,8 +17,10 @@ conditions:
     patterns: ["A B:1 B:1"]
     tests: {new_syllables: {ungrammatical: {patterns: ["A:1 B A:1"]}}}
 battery:
+  leaderboard_only: true
   paper: Marcus et al. (1999)
   citation: "Marcus, Vijayan, Bandi Rao & Vishton (1999), Science, 283"
+  result: Infants tell the pattern that they heard from the other one, in new syllables.
   version: 1
   read_in: github.com/langcog/metalab, and github.com/mcfrank/rules for the design
   evidence: second-hand

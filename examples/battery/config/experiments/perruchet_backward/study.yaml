@@ -9,8 +9,10 @@ tests:
     patterns: [x b, x c, y e, y f, z h, z i]
     ungrammatical: {patterns: [a x, d x, d y, g y, a z, g z]}
 battery:
+  leaderboard_only: true
   paper: Perruchet & Desaulty (2008)
   citation: "Perruchet & Desaulty (2008), Memory & Cognition, 36"
+  result: Adults prefer words that only backward probabilities mark.
   version: 1
   read_in: the abstract, with the language as TRACX's authors built it
   evidence: second-hand

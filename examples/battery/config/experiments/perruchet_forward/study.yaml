@@ -9,8 +9,10 @@ tests:
     patterns: [b x, c x, e y, f y, h z, i z]
     ungrammatical: {patterns: [x a, x d, y d, y g, z a, z g]}
 battery:
+  leaderboard_only: true
   paper: Perruchet & Desaulty (2008)
   citation: "Perruchet & Desaulty (2008), Memory & Cognition, 36"
+  result: Adults prefer words that only forward probabilities mark.
   version: 1
   read_in: the abstract, with the language as TRACX's authors built it
   evidence: second-hand

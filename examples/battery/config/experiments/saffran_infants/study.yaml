@@ -12,8 +12,10 @@ tests:
     patterns: [a1 a2 a3, b1 b2 b3]
     ungrammatical: {patterns: [c3 d1 d2, d3 c1 c2]}
 battery:
+  leaderboard_only: true
   paper: Saffran, Aslin & Newport (1996)
   citation: "Saffran, Aslin & Newport (1996), Science, 274, 1926-1928"
+  result: Infants tell words from non-words, and from part-words.
   version: 1
   read_in: github.com/langcog/metalab
   evidence: second-hand
