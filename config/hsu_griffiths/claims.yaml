@@ -1,6 +1,7 @@
 # What the paper says about its own results. docs/claims.md gives the criterion for each kind.
 - {claim: The HBM rejects V4 in S2, place: Section 3.3, published: ungrammatical,
-   kind: verdicts, model: hbm, ungrammatical: [[V4, S2]]}
+   kind: verdicts, model: hbm, ungrammatical: [[V4, S2]],
+   main: &models the two models' disagreement about an unheard sentence}
 - {claim: The HBM judges every observed cell as the corpus does, place: Section 3.3,
    published: as in Table 1, kind: verdicts, model: hbm,
    grammatical: &good [[V1, S1], [V1, S2], [V2, S2], [V3, S1], [V4, S1]],
@@ -17,7 +18,7 @@
    kind: peaked, value: 0,
    cells: [[V1, S3], [V2, S1], [V2, S3], [V3, S2], [V3, S3], [V4, S2], [V4, S3]]}
 - {claim: Logistic regression accepts V4 in S2, place: Section 3.3, published: grammatical,
-   kind: verdicts, model: logistic, grammatical: [[V4, S2]]}
+   kind: verdicts, model: logistic, grammatical: [[V4, S2]], main: *models}
 - {claim: Logistic regression judges every observed cell as the corpus does,
    place: Section 3.3 and Figure 2, published: as in Table 1,
    kind: verdicts, model: logistic, grammatical: *good, ungrammatical: *bad,
@@ -38,6 +39,7 @@
    kind: chi_square, cell: [V1, S2], chi2: 3.47}
 - {claim: "Generative learners reject V4 in S2, and most discriminative learners accept it",
    place: Section 4.4, published: χ²(1) = 7.28, kind: unchecked,
+   main: the same difference between two groups of people,
    missing: "Neither the judgments nor their proportions are in the text. A table worked back from
      7.28 returns 7.28, which proves nothing."}
 - {claim: The p that goes with the chi-square for V4 in S2, place: Section 4.4,

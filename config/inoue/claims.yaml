@@ -25,7 +25,8 @@
 - {claim: Set size 24 beats 2, place: Section 3, published: corrected p < .05,
    kind: pair, test: novel, lower: 2, higher: 24}
 - {claim: Generalisation rises with each step in set size, place: Section 3 and Figure 2,
-   published: a rise, kind: rise, test: novel}
+   published: a rise, kind: rise, test: novel,
+   main: the steady rise in generalisation with set size}
 - {claim: The networks do not show people's U, place: Section 3, published: no U,
    kind: no_u, test: novel}
 - {claim: At set size 24 the networks match people, place: Section 3, published: people about 75%,

@@ -464,6 +464,8 @@ already_so:
   columns.grammatical: the value is none
   judgments.question: the answers are choices
   judgments.responses.missing: nobody gave that answer
+  judgments.responses.correct: nobody gave that answer
+  judgments.responses.incorrect: nobody gave that answer
   experiment.tests: it is their only test set
 
 # Each key of a block is also tried in these studies, where it may well not apply.

@@ -23,6 +23,9 @@ class _Claim(Settings):
     """The value or result as printed."""
     comment: str = ""
     """Anything that a fair reader should know."""
+    main: str = ""
+    """If it is part of a main result of the paper, that result's name, such as "the rise with set
+    size". The report opens by saying whether all the claims with that name were reproduced."""
 
 
 class OfLearner(_Claim):

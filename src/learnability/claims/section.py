@@ -4,8 +4,17 @@ import re
 
 import pandas as pd
 
+from learnability.claims.kinds import Claim
 from learnability.claims.variants import Variant
-from learnability.claims.verdict import MISPRINT, VERDICTS
+from learnability.claims.verdict import (
+    CONSISTENT,
+    INCONCLUSIVE,
+    MISPRINT,
+    NOT_REPRODUCED,
+    REPRODUCED,
+    UNCHECKED,
+    VERDICTS,
+)
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, heading, paragraph, warnings
@@ -23,6 +32,31 @@ _CRITERIA = (
     "leaves a choice open, we made one, and a result that we do not reproduce may hold under the "
     "authors' own."
 )
+_OUTCOMES = {
+    MISPRINT: "is wrong as printed",
+    NOT_REPRODUCED: "did not replicate under our default reading",
+    UNCHECKED: "cannot be checked",
+    INCONCLUSIVE: "was neither replicated nor ruled out",
+    CONSISTENT: "agrees with the paper's other numbers, but has no data to check it by",
+    REPRODUCED: "replicated",
+}
+"""A result gets the first of these that any of its claims has."""
+
+
+def main_results(claims: list[Claim], judged: pd.DataFrame, is_shortened: bool) -> list[Block]:
+    """Whether each main result replicated, in words. `judged` has a row for each claim."""
+    parts: dict[str, list[str]] = {}
+    for claim, verdict in zip(claims, judged["verdict"], strict=True):
+        if claim.main:
+            parts.setdefault(claim.main, []).append(verdict)
+    whose = "The paper's main result" if len(parts) == 1 else "One main result of the paper"
+    sentences = []
+    for name, own in parts.items():
+        outcome = next(text for verdict, text in _OUTCOMES.items() if verdict in own)
+        sentences.append(f"{'Another' if sentences else whose}, {name}, {outcome}.")
+    if sentences and is_shortened:
+        sentences.append("That is in this shortened run, which is no test of the paper.")
+    return [Block("answer", " ".join(sentences))] if sentences else []
 
 
 def tally(judged: pd.DataFrame) -> str:

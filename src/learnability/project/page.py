@@ -67,11 +67,12 @@ def render_page(studies: list[Study], files: Files) -> tuple[str, str]:
 
 
 def _headline(section: Section, from_start: bool = False) -> str:
-    """The warnings, and the sentences that follow the first figure."""
+    """The answer, the warnings, and the sentences that follow the first figure."""
     lines, after_figure = [section.title], from_start
     for block in section.blocks:
         after_figure |= block.kind == "figure"
-        if block.kind == "warning" or (after_figure and block.kind in ("paragraph", "list")):
+        is_result = after_figure and block.kind in ("paragraph", "list")
+        if is_result or block.kind in ("answer", "warning"):
             texts = [f"- {line}" for line in block.data] if block.kind == "list" else [block.text]
             start = "  Warning: " if block.kind == "warning" else "  "
             lines += [
@@ -98,6 +99,7 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
     design = getattr(study, "design", None)
     opening = [
         Block("question", settings.question or parts.question(study)),
+        *claims.main_results(study.claims, judged, bool(study.note)),
         *warnings(study.note and f"{study.note} These are not the study's results."),
         *published,
         paragraph(parts.language(study)),

@@ -23,7 +23,7 @@ class Block:
     """One part of the page, such as a paragraph, a figure or a table."""
 
     kind: str
-    """question, heading, paragraph, warning, quote, list, figure, table, claims or fold."""
+    """question, answer, heading, paragraph, warning, quote, list, figure, table, claims or fold."""
     text: str = ""
     title: str = ""
     source: str = ""
@@ -68,14 +68,17 @@ def bullets(lines: list[str], kind: str = "list") -> Block:
 
 
 def folded(blocks: list[Block]) -> list[Block]:
-    """Each heading becomes a fold, which holds the blocks up to the next. The first must be one."""
+    """Each heading becomes a fold, which holds the blocks up to the next. The first must be one.
+
+    A table with no rows is left out, and so is a fold that has nothing else.
+    """
     folds: list[Block] = []
     for block in blocks:
         if block.kind == "heading":
             folds.append(Block("fold", title=block.text, data=[]))
-        else:
+        elif block.kind != "table" or block.data:
             folds[-1].data.append(block)
-    return folds
+    return [fold for fold in folds if fold.data]
 
 
 def table(

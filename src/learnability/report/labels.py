@@ -1,9 +1,21 @@
-"""Long names, cut to fit a figure."""
+"""Users' names, cut to fit a figure, and kept in their place whichever way they are written."""
 
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from os.path import commonprefix
+
+import regex
+
+RIGHT_TO_LEFT = regex.compile(
+    r"[\p{bc=R}\p{bc=AL}](?:[\p{M}\p{Cf} _'-]*[\p{bc=R}\p{bc=AL}])*\p{M}*"
+)
+"""A run of words in Hebrew, Arabic or another script that is written from right to left."""
+
+
+def in_place(text: str) -> str:
+    """With a left-to-right mark on each side of such a run, lest it swap with its neighbours."""
+    return RIGHT_TO_LEFT.sub("\N{LRM}\\g<0>\N{LRM}", text)
 
 
 def width(text: str) -> int:
@@ -14,10 +26,10 @@ def width(text: str) -> int:
 def short(name: str, length: int = 24) -> str:
     """A name that is cut in the middle to fit. Names that must be told apart need `distinct`."""
     if width(name) <= length:
-        return name
+        return in_place(name)
     kept = (length - 1) * len(name) // width(name)
     end = max(1, kept // 3)
-    return f"{name[: kept - end]}…{name[-end:]}"
+    return in_place(f"{name[: kept - end]}…{name[-end:]}")
 
 
 def distinct(names: Iterable[object], length: int = 24) -> list[str]:

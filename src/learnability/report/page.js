@@ -1,4 +1,4 @@
-// Sorting, searching and unfolding. Without this script the page still holds everything.
+// Sorting, searching, unfolding and printing. Without this script the page still holds everything.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const unfold = (open) => all("details").forEach((fold) => (fold.open = open));
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
@@ -32,6 +32,51 @@ function search(text) {
   document.querySelector("output").value = wanted ? `Rows found: ${count}` : "";
 }
 
+// A browser repeats only plain headers on each page, and shrinks the whole report to fit its widest
+// table. So each table is printed as plain copies, each with as many columns as fit.
+const PAPER_WIDTH = 640; // pixels within the margins of A4, less a little
+
+function copyForPaper(table) {
+  const whole = table.cloneNode(true);
+  whole.className = "paper";
+  all("button", whole).forEach((button) => button.replaceWith(...button.childNodes));
+  whole.style.width = "min-content";
+  table.after(whole);
+  const headers = all("th", whole);
+  const widths = headers.map((header) => header.getBoundingClientRect().width);
+  whole.style.width = "";
+  const width = (columns) => columns.reduce((sum, column) => sum + widths[column], 0);
+  const naming = [0]; // the first columns say which row it is, so every part has them
+  for (let next = 1; next < widths.length && !headers[next].classList.contains("number"); next++) {
+    if (width([...naming, next]) > PAPER_WIDTH / 2) break;
+    naming.push(next);
+  }
+  const parts = [[...naming]];
+  for (let column = naming.length; column < widths.length; column++) {
+    if (width([...parts.at(-1), column]) > PAPER_WIDTH) parts.push([...naming]);
+    parts.at(-1).push(column);
+  }
+  whole.replaceWith(
+    ...parts.map((columns) => {
+      const part = whole.cloneNode(true);
+      all("tr", part).forEach((row) => row.replaceChildren(...columns.map((n) => row.cells[n])));
+      return part;
+    }),
+  );
+}
+
+function beforePrinting() {
+  afterPrinting();
+  search("");
+  unfold(true);
+  all("figure.table table").forEach(copyForPaper);
+}
+
+function afterPrinting() {
+  all("table.paper").forEach((copy) => copy.remove());
+  search(document.querySelector("#search").value);
+}
+
 for (const header of all("table.sortable th")) {
   const button = document.createElement("button");
   button.append(...header.childNodes);
@@ -51,4 +96,5 @@ document.querySelector("#search").addEventListener("input", (event) => search(ev
 document.querySelector("#unfold").addEventListener("click", () => {
   unfold(all("details").some((fold) => !fold.open));
 });
-addEventListener("beforeprint", () => unfold(true));
+addEventListener("beforeprint", beforePrinting);
+addEventListener("afterprint", afterPrinting);

@@ -5,8 +5,10 @@ import hashlib
 from importlib import resources
 
 import jinja2
+from markupsafe import Markup, escape
 
 from learnability.report.blocks import Block, Section
+from learnability.report.labels import RIGHT_TO_LEFT
 
 
 def render(sections: list[Section], notices: list[Block], date: str) -> str:
@@ -16,6 +18,7 @@ def render(sections: list[Section], notices: list[Block], date: str) -> str:
     )
     page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return page.render(
+        words=_words,
         sections=sections,
         notices=notices,
         date=date,
@@ -24,6 +27,11 @@ def render(sections: list[Section], notices: list[Block], date: str) -> str:
         style_hash=_policy_hash(style),
         script_hash=_policy_hash(script),
     )
+
+
+def _words(text: str) -> Markup:
+    """Escaped, and with right-to-left names isolated, or a list of them would read backwards."""
+    return Markup(RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(text))))
 
 
 def _policy_hash(text: str) -> str:

@@ -9,11 +9,13 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from learnability.engine.files import Files
 from learnability.notes import join_notes
 from learnability.report import NO_FONT
 from learnability.report.fonts import supply_fonts
+from learnability.report.labels import in_place
 
 # Okabe and Ito's palette. Colour never carries a meaning alone: markers or lines differ too.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = (
@@ -102,5 +104,7 @@ def save(files: Files, name: str, figure: Figure, *notes: str) -> None:
         wrapped = textwrap.fill(note, int(figure.get_figwidth() * 18))
         figure.supxlabel(wrapped, x=0.01, ha="left", fontsize=7, color=GREY)
     assert isinstance(figure, StyledFigure)
+    for text in figure.findobj(Text):
+        text.set_text(in_place(text.get_text()))
     figure.lacks_font = not supply_fonts(figure)
     files.write_figure(name, figure)
