@@ -226,6 +226,7 @@ changes:
     process.start: [process, t]
     phases: [patterns, [{}, {}, {}]]
     learners: [patterns, {parser: {}}]
+    trace: [patterns, true]
     network.hidden: [patterns, 5]
     network.recurrent: [patterns, false]
     network.weight_limit: [patterns, 0.5]

@@ -14,7 +14,7 @@ from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.steps import OVERVIEW, of_sequences, with_other_learners
+from learnability.sequences.steps import OVERVIEW, of_sequences, with_other_learners, with_tests
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
@@ -30,7 +30,7 @@ _SPECIFICATIONS = Figure(
 def _evidence(study: Any) -> dict[str, Path]:
     """The tables that a study's claims are judged from."""
     names = [*_VERB_MODELS, "chi_square"] if of_verbs(study) else []
-    names += ["learner_scores"] if of_sequences(study) else []
+    names += ["learner_scores"] if with_tests(study) else []
     return {name: RESULTS / study.folder / f"{name}.csv" for name in names}
 
 
@@ -59,7 +59,7 @@ def judge_claims(files: Files, main: list[Any]) -> None:
     for study in main:
         found = {name: files.table(path) for name, path in _evidence(study).items()}
         evidence = Evidence(found)
-        if of_sequences(study):
+        if with_tests(study):
             conditions = [condition.name for condition in study.conditions]
             evidence = evidence_from(found["learner_scores"], conditions, study.claims)
         table = judge_all(study.claims, evidence)

@@ -24,6 +24,7 @@ SRN = "srn"
 """The default learner. It is the main one wherever it is listed, and has the folder networks/."""
 
 MAX_STRETCH = 20_000_000
+MAX_TRACED, MAX_EXPECTATIONS = 2_000_000, 30_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,6 +181,8 @@ class _LearnerInCondition:
 
     def cohort(self, stem: str, seeds: int) -> LearnerCohort:
         condition = self.condition
+        if condition.settings.trace and has(self.kind, "trace"):
+            self._check_trace()
         if self.model == SRN:
             networks.check_size(condition, self._design_error)
             recipe = networks.recipe(condition)
@@ -204,6 +207,22 @@ class _LearnerInCondition:
             words=condition.sweeps,
             reset_at_test=bool(condition.settings.testing.reset_context),
         )
+
+    def _check_trace(self) -> None:
+        design, words = self.condition.settings, self.condition.sweeps
+        if words > MAX_TRACED or words * len(self.condition.lexicon.words) > MAX_EXPECTATIONS:
+            raise self._design_error(
+                ("training", "epochs"),
+                f"a trace of {words:,} words is over the limit of {MAX_TRACED:,}, or of "
+                f"{MAX_EXPECTATIONS:,} words times the vocabulary. Give fewer epochs or words.",
+            )
+        runs_on = (
+            phase.per_sentence > 1 if design.pause else phase.strings.tokens * phase.epochs > 1
+            for phase in self.condition.phases
+        )
+        if self.model == SRN and design.training.reset_context and any(runs_on):
+            cause = "a trace can reset the context only at a pause, and these strings run together."
+            raise self._design_error(("training", "reset_context"), cause)
 
     def _model(self, given: object) -> str:
         model = catalogue.reference(given)

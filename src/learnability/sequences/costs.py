@@ -34,6 +34,12 @@ def of_controls(study: SequenceStudy) -> Cost:
     return Cost(2 * once.seconds, once.megabytes)
 
 
+def of_traces(study: SequenceStudy) -> Cost:
+    rows = sum(cohort.size * cohort.words for cohort in study.learners)
+    files = sum(cohort.size for cohort in study.cohorts)
+    return Cost(files * SECONDS_PER_FILE + rows * SECONDS_PER_SCORE, 1500)
+
+
 def of_hidden_states(study: SequenceStudy) -> Cost:
     seconds = sum(
         cohort.size * (SECONDS_PER_FILE + _network_seconds(condition))

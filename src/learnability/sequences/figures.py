@@ -143,11 +143,11 @@ def _runs(
 
 
 def _trained(axes: Axes, table: pd.DataFrame, names: list[str], score: str) -> None:
-    rows = table[table["source"] == "simulated"].dropna(subset="trained")
+    """The training strings' means, if they are by the axis's own score."""
+    rows = table[(table["source"] == "simulated") & (table["trained_score"] == score)]
+    rows = rows.dropna(subset="trained")
     if len(rows := rows.drop_duplicates("condition")):
-        by = rows["trained_score"].iloc[0]
-        label = "Ours on training strings" + (f"\n({SCORES[by].title})" if by != score else "")
-        places = rows["condition"].map(names.index)
+        places, label = rows["condition"].map(names.index), "Ours on training strings"
         axes.plot(places, rows["trained"], "D", ms=5, mfc="none", color=INK, label=label, zorder=4)
 
 

@@ -19,7 +19,7 @@ from learnability.sequences.scores import SCORES
 
 def scores(means: pd.DataFrame, factor: str) -> Figure:
     """A panel for each test set, by the score that the most learners have."""
-    means = means[means["shared"]]
+    means = _drawn(means)
     learners, names = list(means["learner"].unique()), list(means["condition"].unique())
     tests = list(means.groupby("test", sort=False))[:MOST_PANELS]
     columns = min(2, len(tests))
@@ -52,14 +52,19 @@ def scores(means: pd.DataFrame, factor: str) -> Figure:
     return figure
 
 
-def note(means: pd.DataFrame) -> str:
+def _drawn(means: pd.DataFrame) -> pd.DataFrame:
+    """A mean on training strings is drawn only if it is by the axis's own score."""
     means = means[means["shared"]]
-    trained = [SCORES[s].title for s in means.dropna(subset="trained")["trained_score"].unique()]
+    return means.assign(trained=means["trained"].where(means["trained_score"] == means["score"]))
+
+
+def note(means: pd.DataFrame) -> str:
+    means = _drawn(means)
     absent = means[means["n"] == 0].groupby("learner", sort=False)["test"].unique()
     return join_notes(
         "Simulated learners.",
         "Bars are 95% intervals of the mean over seeds." if means["low"].notna().any() else "",
-        f"Open diamonds: on training strings ({', '.join(trained)})." if trained else "",
+        "Open diamonds: on training strings." if means["trained"].notna().any() else "",
         f"The first {MOST_PANELS} test sets." if means["test"].nunique() > MOST_PANELS else "",
         *(f"Not applicable to '{name}': {', '.join(tests)}." for name, tests in absent.items()),
         *means["note"].str.removeprefix("Not applicable.").str.strip(),

@@ -125,7 +125,9 @@ def _sentences(condition: Condition) -> list[str]:
         f"momentum {training.momentum:g}){through_time}.",
         *_input(condition, _context(network.recurrent, training.reset_context)),
         f"Tests ran with frozen weights, in {test_order}"
-        f"{_context(network.recurrent, testing.reset_context)}.",
+        f"{_context(network.recurrent, testing.reset_context)}."
+        if condition.tests
+        else "",
         f"Where strings were compared with each other, each was scored alone, from {start}."
         if network.recurrent and any(t.ungrammatical.strings for t in condition.tests.values())
         else "",
@@ -141,17 +143,26 @@ def scored_word(position: int) -> str:
 
 def _input(condition: Condition, context: str = "") -> list[str]:
     def lasted(phase: Phase) -> str:
+        if process := phase.strings.process:
+            return (
+                f"{counted(phase.epochs, 'epoch')} of a random walk of "
+                f"{counted(process.words, 'word')} on a graph of "
+                f"{counted(len(process.states), 'state')}, drawn afresh for each seed"
+            )
         strings = counted(sum(phase.strings.repeats), "string")
         grouped = f", in sentences of {phase.per_sentence}" if phase.per_sentence > 1 else ""
         return f"{counted(phase.epochs, 'epoch')} of {strings}{grouped}, {_ORDERS[phase.order]}"
 
     phases, pause = condition.phases, condition.settings.pause
     unit = "sentence" if any(phase.per_sentence > 1 for phase in phases) else "string"
+    has_walk = any(phase.strings.process for phase in phases)
+    if has_walk:
+        unit = "walk" if all(phase.strings.process for phase in phases) else f"walk or {unit}"
     types = len({string for phase in phases for string in phase.strings.strings})
     return [
         f"Training lasted {'; then '.join(map(lasted, phases))}{context}.",
-        f"The word '{pause}' followed each {unit}." if pause else "No pause divided the strings.",
-        f"Training had {counted(types, 'different string')}.",
+        f"The word '{pause}' followed each {unit}." if pause else "No pause was heard.",
+        "" if has_walk else f"Training had {counted(types, 'different string')}.",
         f"The {'last phase' if condition.earlier else 'training'}'s strings came from a grammar."
         if condition.settings.grammar
         else "",

@@ -49,7 +49,8 @@ def recipe(condition: Condition) -> Recipe:
     lexicon, design = condition.lexicon, condition.settings
     pause = [design.pause] if design.pause else []
     rows = list(range(len(lexicon.words)))
-    if lexicon.codes:  # a word that is never heard has no effect, unless it has a unit
+    # A word that is never heard has no effect, unless it has a unit or is expected in a trace.
+    if lexicon.codes and not design.trace:
         heard = condition.heard_words().union(pause)
         rows = [row for row in rows if lexicon.words[row] in heard]
     words = [lexicon.words[row] for row in rows]
@@ -63,6 +64,8 @@ def recipe(condition: Condition) -> Recipe:
         "codes": [lexicon.codes[row] for row in rows] if lexicon.codes else None,
         **Stimuli.of(condition, False).heard(words),
     }
+    if design.trace:
+        inputs["pause"] = design.pause
     return Recipe(
         "network",
         "learnability.sequences.training:NetworkTraining",

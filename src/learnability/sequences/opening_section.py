@@ -27,35 +27,46 @@ def question(study: SequenceStudy) -> str:
 def language(study: SequenceStudy) -> str:
     """The examples are all from the first condition."""
     first, factor = study.conditions[0], study.settings.factor
-    name, test = next(iter(first.tests.items()))
     names, patterns = [c.name for c in study.conditions], first.settings.patterns
-    heard = f"learners hear strings such as “{_cut(first.training.strings[0])}”"
+    examples = [_cut(phase.strings.strings[0]) for phase in first.for_seed(1).phases]
+    heard = f"learners hear strings such as “{examples[-1]}”"
     if 0 < len(patterns) <= 3 and patterns != first.training.strings:
         quoted = [f"“{_cut(pattern)}”" for pattern in patterns]
         heard += f", of the form {listed(quoted, 'or')}"
     heard += "" if first.settings.pause else ", with no pause between them"
+    if process := first.training.process:
+        heard = (
+            f"learners hear a random walk of {counted(process.words, 'word')} on a graph of "
+            f"{counted(len(process.states), 'state')}, such as “{examples[-1]}”"
+        )
     if first.earlier:
-        before = _cut(first.earlier[0].strings.strings[0])
-        heard += f" (in the last of {len(first.phases)} phases; the first has “{before}”, for one)"
+        heard += f" (in the last of {len(examples)} phases; the first has “{examples[0]}”, for one)"
     if len(names) > 1:
         levels = listed(names) if len(names) <= MOST_LISTED else f"{names[0]} to {names[-1]}"
         heard = f"There are {len(names)} conditions ({factor}: {levels}). In the first, {heard}"
+    return join_notes(
+        f"{heard[0].upper()}{heard[1:]}.",
+        _slots(study) if 0 < len(patterns) <= 3 else "",
+        _first_test(study) if first.tests else "",
+    )
+
+
+def _first_test(study: SequenceStudy) -> str:
+    first = study.conditions[0]
+    name, test = next(iter(first.tests.items()))
     trained = {string for phase in first.phases for string in phase.strings.strings}
     # With no pauses, a run of words within a longer string is heard just as a string is.
     stream = "" if first.settings.pause else f" {' | '.join(trained)} "
     new = [s for s in test.grammatical.strings if s not in trained and f" {s} " not in stream]
-    which = "new strings" if len(new) == len(test.grammatical.strings) else "strings"
+    has_walk = any(phase.strings.process for phase in first.phases)  # which may hold any of them
+    which = "strings" if has_walk or len(new) < len(test.grammatical.strings) else "new strings"
     tested = f"{which} such as “{_cut(new[0])}”" if new else "strings that they heard"
     if test.ungrammatical.strings:
         others = "foils" if test.pairs else "ungrammatical ones"
         tested += f", against {others} such as “{_cut(test.ungrammatical.strings[0])}”"
     predicts = test.position and not (study.has_other_learners or test.ungrammatical.strings)
     verb = f"predict {scored_word(test.position or 2)} of" if predicts else "are scored on"
-    return join_notes(
-        f"{heard[0].upper()}{heard[1:]}.",
-        _slots(study) if 0 < len(patterns) <= 3 else "",
-        f"In the test set '{name}', learners {verb} {tested}.",
-    )
+    return f"In the test set '{name}', learners {verb} {tested}."
 
 
 def _slots(study: SequenceStudy) -> str:

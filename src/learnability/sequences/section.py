@@ -2,23 +2,36 @@
 
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading
-from learnability.sequences import findings_section
+from learnability.sequences import findings_section, opening_section, trace_section
 from learnability.sequences.cohorts import SRN
-from learnability.sequences.findings_section import main_figure
+from learnability.sequences.description import MOST_SEEDS
 from learnability.sequences.methods import learner_methods, network_methods, test_methods
-from learnability.sequences.opening_section import headline, language, question
+from learnability.sequences.opening_section import language, question
 from learnability.sequences.study import SequenceStudy
 
-__all__ = ["headline", "language", "main_figure", "question"]
+__all__ = ["language", "question"]
+
+
+def main_figure(study: SequenceStudy, results: Results) -> Block:
+    if study.has_tests:
+        return findings_section.main_figure(study, results)
+    return trace_section.figure(results)
+
+
+def headline(study: SequenceStudy, results: Results) -> list[Block]:
+    if study.has_tests:
+        return opening_section.headline(study, results)
+    return trace_section.headline(study, results)
 
 
 def cautions(study: SequenceStudy, results: Results) -> list[str]:
     """Training that breaks down, oddities of the language, and controls that pass."""
-    notes = results.read("learner_falls")["note"]
+    notes = [*results.read("learner_falls")["note"]] if study.has_tests else []
+    notes += trace_section.cautions(results) if study.has_trace else []
     found = [note.removesuffix(study.note).strip() for note in notes]
     found += filter(None, results.read("transitions")["note"].unique())
     found += dict.fromkeys(note for condition in study.conditions for note in condition.notes)
-    if study.has_controls:
+    if study.has_controls and study.has_tests:
         for test, rows in results.read("controls").query("passes").groupby("test", sort=False):
             which = dict.fromkeys(f"{row.learner} ({row.control})" for row in rows.itertuples())
             where = ", in at least one condition" if len(study.conditions) > 1 else ""
@@ -47,13 +60,26 @@ def _controls(study: SequenceStudy, results: Results) -> list[Block]:
 
 
 def findings(study: SequenceStudy, results: Results) -> list[Block]:
-    return findings_section.findings(study, results) + _controls(study, results)
+    blocks = []
+    if study.has_tests:
+        blocks += findings_section.findings(study, results) + _controls(study, results)
+    if study.has_trace:
+        blocks += trace_section.findings(results)
+    if results.has("process.csv"):
+        caption = f"'Times per walk' is a mean over the first seeds, up to {MOST_SEEDS}."
+        blocks += [
+            heading("The process"),
+            results.figure("process", "States and transitions", ""),
+            results.table("process", "Each transition", caption),
+        ]
+    return blocks
 
 
 def methods(study: SequenceStudy, results: Results) -> list[Block]:
     paragraphs = [learner_methods(study)] if study.has_other_learners else []
     has_default = SRN in study.learner_names  # the study's `network` and `training` are its own
     paragraphs.append(network_methods(study) if has_default else test_methods(study))
+    paragraphs += [[trace_section.METHOD]] if study.has_trace else []
     blocks = [bullets([" ".join(sentences) for sentences in paragraphs], "quote")]
     if study.networks:
         blocks.append(results.figure("network", "The network", "Solid arrows are trained weights."))

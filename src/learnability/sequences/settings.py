@@ -195,6 +195,9 @@ class Design(Strings):
     ] = {"srn": {}}
     """The learners by name, each with its settings. The name is the model, such as `srn` or
     `ngram`, unless `model` gives one of those, an installed one, or `module:Class`."""
+    trace: bool = False
+    """Keep each learner's surprisal at each word, from before it learned that word. The study
+    then needs no test set."""
     network: NetworkSettings = NetworkSettings()
     training: Training = Training()
     testing: Testing = Testing()

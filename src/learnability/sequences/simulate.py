@@ -11,6 +11,7 @@ from learnability.sequences.cohorts import learner_inputs
 from learnability.sequences.kept_answers import kept_answers
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.testing import Tester
+from learnability.sequences.trace import Trace
 from learnability.sequences.training import LearnerTraining, hear
 
 
@@ -52,6 +53,18 @@ def simulate_familiarity(
     return found
 
 
+def simulate_trace(
+    stimuli: Stimuli,
+    model: str,
+    options: dict[str, Any],
+    epochs: int,
+    seed: int,
+    order_seed: int | None = None,
+) -> Trace | None:
+    """Like `simulate`, but gives what the learner expected before each word, if it can say."""
+    return start_training(stimuli, model, options, epochs, seed, order_seed).trace()
+
+
 def start_training(
     stimuli: Stimuli,
     model: str,
@@ -71,5 +84,5 @@ def answers_after(training: LearnerTraining) -> dict[str, Answers]:
     """The answers of a learner from `start_training` that has heard everything, by test set."""
     stimuli, scale = training.stimuli, type(training.learner).scale
     assert stimuli is not None
-    arrays = training.kept(0) | training.earlier
+    arrays = training.for_tests(0) | training.earlier
     return {test: kept_answers(arrays, stimuli, test, scale) for test in stimuli.tests}

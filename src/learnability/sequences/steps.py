@@ -19,6 +19,21 @@ def of_sequences(study: object) -> bool:
     return isinstance(study, SequenceStudy)
 
 
+def with_tests(study: object) -> bool:
+    """Whether it is a study of sequences with a test set. One with a trace needs none."""
+    return isinstance(study, SequenceStudy) and study.has_tests
+
+
+def with_trace(study: object) -> bool:
+    return isinstance(study, SequenceStudy) and study.has_trace
+
+
+def with_process(study: object) -> bool:
+    return isinstance(study, SequenceStudy) and any(
+        phase.strings.process for condition in study.conditions for phase in condition.phases
+    )
+
+
 def with_design(study: object) -> bool:
     """Whether it is a study of sequences with an `experiment:` block."""
     return getattr(study, "design", None) is not None
@@ -30,12 +45,12 @@ def with_networks(study: object) -> bool:
 
 
 def with_other_learners(study: object) -> bool:
-    return isinstance(study, SequenceStudy) and study.has_other_learners
+    return isinstance(study, SequenceStudy) and study.has_other_learners and study.has_tests
 
 
 def _with_curves(study: object) -> bool:
     """Whether a learner can be tested part-way: an SRN, or any that hears several epochs."""
-    if not isinstance(study, SequenceStudy):
+    if not (isinstance(study, SequenceStudy) and study.has_tests):
         return False
     return with_networks(study) or any(cohort.epochs_until(0) > 1 for cohort in study.learners)
 
@@ -61,6 +76,56 @@ def describe_language(files: Files, name: str, conditions: list[Condition], seed
     files.write_table("transitions.csv", transitions)
 
 
+@step(outputs=["process.csv"], when=with_process)
+def describe_process(files: Files, conditions: list[Condition], seeds: int) -> None:
+    """List each process's transitions, and count how often the walks take them."""
+    from learnability.sequences import description
+
+    files.write_table("process.csv", description.processes(conditions, seeds))
+
+
+@step(outputs=[Figure("process", "The states and transitions of each process.")], when=with_process)
+def draw_process(files: Files, conditions: list[Condition], factor: str) -> None:
+    """Draw each process as a graph."""
+    from learnability.report.style import save
+    from learnability.sequences.process_figure import graphs
+
+    save(files, "process", *graphs(conditions, factor))
+
+
+@step(
+    inputs=[lambda study: study.cohorts],
+    outputs=["trace.csv", "trace_means.csv", "trace_curves.csv"],
+    when=with_trace,
+    cost=costs.of_traces,
+)
+def tabulate_traces(
+    files: Files,
+    name: str,
+    learners: list[LearnerCohort],
+    scrambled: list[LearnerCohort],
+    conditions: list[Condition],
+    note: str,
+) -> None:
+    """List each learner's surprisal at each word, and average it by phase and by block."""
+    from learnability.sequences.trace_tables import write_traces
+
+    write_traces(files, name, learners, scrambled, conditions, note)
+
+
+@step(
+    inputs=["trace_curves.csv"],
+    outputs=[Figure("trace", "Each simulated learner's mean surprisal as it heard the language.")],
+    when=with_trace,
+)
+def draw_traces(files: Files, factor: str, note: str) -> None:
+    """Draw each learner's surprisal against the trials."""
+    from learnability.report.style import save
+    from learnability.sequences.trace_figure import surprisal_curves
+
+    save(files, "trace", *surprisal_curves(files.table("trace_curves.csv"), factor), note)
+
+
 @step(
     inputs=[lambda study: study.learners],
     outputs=[
@@ -68,7 +133,7 @@ def describe_language(files: Files, name: str, conditions: list[Condition], seed
         *_with_views("scores", "scores_by_epoch", "items"),
         "items_by_epoch.csv.gz",
     ],
-    when=of_sequences,
+    when=with_tests,
     cost=costs.of_testing,
 )
 def test_learners(
@@ -89,7 +154,7 @@ def test_learners(
 @step(
     inputs=["learner_scores.csv", lambda study: study.scrambled],
     outputs=["control_scores.csv", "controls.csv"],
-    when=lambda study: of_sequences(study) and study.has_controls,
+    when=lambda study: with_tests(study) and study.has_controls,
     cost=costs.of_controls,
 )
 def test_controls(
@@ -118,7 +183,7 @@ def test_controls(
         *("learner_curves.csv", "learning_curves.csv"),
         *_with_views("shape", "item_choice", "falls"),
     ],
-    when=of_sequences,
+    when=with_tests,
 )
 def summarise_scores(
     files: Files,
@@ -157,7 +222,7 @@ def summarise_scores(
 @step(
     inputs=["learner_scores_by_epoch.csv"],
     outputs=_with_views("anova", "pairwise"),
-    when=of_sequences,
+    when=with_tests,
 )
 def compare_conditions(files: Files, main_learner: str) -> None:
     """Repeated-measures ANOVA over each learner's conditions, and Bonferroni pairs."""

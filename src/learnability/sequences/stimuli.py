@@ -39,6 +39,8 @@ class Stimuli:
     per_sentence: int = 1
     earlier: list[Phase] = field(default_factory=list)
     """The phases before that of `training`."""
+    trace: bool = False
+    """Whether to keep what a learner expected before each word."""
 
     @staticmethod
     def of(condition: Condition, reset_context: bool) -> "Stimuli":
@@ -49,7 +51,9 @@ class Stimuli:
             condition.lexicon, settings.pause, *training, condition.tests, regular, reset_context
         )
         per_sentence = settings.training.strings_per_sentence
-        return replace(stimuli, per_sentence=per_sentence, earlier=condition.earlier)
+        return replace(
+            stimuli, per_sentence=per_sentence, earlier=condition.earlier, trace=settings.trace
+        )
 
     @cached_property
     def by_phase(self) -> dict[int, "Stimuli"]:
@@ -91,7 +95,11 @@ class Stimuli:
             | {"order": phase.order, "epochs": phase.epochs}
             for phase in self.earlier
         ]
-        return stored(self.training, self.per_sentence) | ({"earlier": earlier} if earlier else {})
+        return (
+            stored(self.training, self.per_sentence)
+            | ({"earlier": earlier} if earlier else {})
+            | ({"trace": "with tests" if self.tests else "alone"} if self.trace else {})
+        )
 
     @cached_property
     def places(self) -> dict[str, int]:

@@ -49,8 +49,17 @@ class SequenceStudy(Study):
     @property
     def networks(self) -> list[LearnerCohort]:
         """The SRN whose hidden units are looked at, in each condition. Empty if there is none."""
-        networks = [cohort for cohort in self.learners if cohort.model == SRN]
+        networks = [cohort for cohort in self.learners if cohort.model == SRN and self.has_tests]
         return [cohort for cohort in networks if cohort.learner == main_learner(networks)]
+
+    @property
+    def has_tests(self) -> bool:
+        """A study with a trace may have none."""
+        return bool(self.conditions[0].tests)
+
+    @property
+    def has_trace(self) -> bool:
+        return self.conditions[0].settings.trace
 
     @property
     def has_other_learners(self) -> bool:
@@ -108,7 +117,13 @@ def resolve_sequences(
     conditions, learners = plan_cohorts(settings, written_out, folder, document, at)
     epochs = min(condition.epochs for condition in conditions)
     controlled, pauses = settings.controls, {c.name: c.settings.pause for c in conditions}
-    if controlled is None:
+    if not conditions[0].tests:
+        for key in ("published", "claims", "multiverse", "replicas"):
+            if getattr(settings, key, None):
+                raise document.error((*at, key), "this is about test scores, so give 'tests' too.")
+        if controlled == "untrained":
+            raise document.error((*at, "controls"), "this control needs a test set under 'tests'.")
+    elif controlled is None:
         paired = any(test.pairs for test in conditions[0].tests.values())
         controlled = paired or any(cohort.learner != SRN for cohort in learners)
     published = []

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import LearnerError
+from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Learner, has
 from learnability.learners.faults import reporting_faults
 from learnability.learners.heard import PAUSE, Heard
@@ -30,6 +32,18 @@ class Trace:
         """In bits, at each trial. It is infinite for a word that was thought impossible."""
         with np.errstate(divide="ignore"):
             return 0.0 - np.log2(self.expected[np.arange(len(self.words)), self.words])
+
+    def as_arrays(self) -> Arrays:
+        """For a learner's file."""
+        arrays = {"vocabulary": np.array(self.vocabulary), "words": self.words}
+        return in_group("trace", arrays | {"expected": self.expected})
+
+
+def stored_trace(arrays: Arrays) -> Trace | None:
+    """The trace among what a run kept, or None if its learner has none."""
+    if not (own := group(arrays, "trace")):
+        return None
+    return Trace(own["vocabulary"].tolist(), own["words"], own["expected"])
 
 
 def trace_of(learner: Learner, model: str, phases: list[Heard]) -> Trace | None:

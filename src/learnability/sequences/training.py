@@ -25,6 +25,7 @@ from learnability.learners.faults import (
 )
 from learnability.learners.heard import SNAPSHOT_EPOCHS, Heard, phases_heard
 from learnability.notes import log
+from learnability.sequences.trace import Trace, trace_of
 
 if TYPE_CHECKING:
     from learnability.sequences.stimuli import Stimuli
@@ -33,6 +34,7 @@ CHECKED_STRINGS = 20
 MAX_SNAPSHOT_BYTES = 10_000_000
 """A learner with a larger state has no learning curve."""
 _EARLIER = ("after/", "curve/")
+_NOT_STATE = (*_EARLIER, "trace/")
 
 
 def create(model: str, vocabulary: list[str], seed: int, options: dict[str, Any]) -> Learner:
@@ -72,6 +74,9 @@ class LearnerTraining:
     The inputs are `words`, what `Stimuli.heard` gives, and any `codes` and `pause` that the model
     takes. A model that cannot save its state also has all its stimuli, as `exam`, and keeps its
     answers instead. So does any model that is given `stimuli`, though it keeps no snapshots.
+
+    With the input `trace`, a second learner from the same seed gives the trace, so that it changes
+    no test's result. If that input is "alone" there are no tests, and the first need not learn.
     """
 
     unit = "word"
@@ -101,7 +106,7 @@ class LearnerTraining:
         epoch, model = self.heard.words_per_epoch, type(self.learner)
         self.attributes = {"seed": seed, "epochs": recipe.length, "sweeps_per_epoch": epoch}
         can_stop = has(model, "learn_array") or self.heard.pause in self.inputs["strings"][0]
-        self.resumable = has(model, "state") and can_stop
+        self.resumable = has(model, "state") and can_stop and "trace" not in self.inputs
         self.uses_length = self.learner.uses_length
         has_curve = can_stop and not (stimuli or "scrambled" in self.inputs)
         self.snapshots: dict[int, int] = {}
@@ -125,6 +130,8 @@ class LearnerTraining:
         return Stimuli.from_json(self.inputs["exam"])
 
     def advance(self, start: int, stop: int) -> int:
+        if self.inputs.get("trace") == "alone":
+            return self.total
         while start < stop:
             phase = bisect_right(self.starts, start)
             if start in self.snapshots:
@@ -149,7 +156,21 @@ class LearnerTraining:
         return self.kept(0) | self.earlier | {"inputs": np.array(json.dumps(self.inputs).encode())}
 
     def kept(self, phase: int) -> Arrays:
-        """What the tests that follow a phase will need. The last is numbered 0."""
+        """What is kept as a phase ends. The last is numbered 0, and also has any trace."""
+        if phase or "trace" not in self.inputs:
+            return self.for_tests(phase)
+        arrays = {} if self.inputs["trace"] == "alone" else self.for_tests(phase)
+        return arrays | (trace.as_arrays() if (trace := self.trace()) else {})
+
+    def trace(self) -> Trace | None:
+        """What it expected before each word, or None if this learner cannot say."""
+        learner = create(self.model, self.inputs["words"], self.seed, self.options)
+        trace = trace_of(learner, self.model, self.phases)
+        self.check_sharing()
+        return trace
+
+    def for_tests(self, phase: int) -> Arrays:
+        """What the tests that follow a phase will need."""
         if self.stimuli:
             return self._answers(self.learner, phase)
         arrays = self._state()
@@ -223,7 +244,7 @@ class NetworkTraining(LearnerTraining):
         settings = {"model": "srn", "order": options.pop("order"), "options": options}
         super().__init__(replace(recipe, settings=settings), seed)
 
-    def kept(self, phase: int) -> Arrays:
+    def for_tests(self, phase: int) -> Arrays:
         return self.learner.weights()
 
     def _state(self) -> Arrays:
@@ -232,6 +253,6 @@ class NetworkTraining(LearnerTraining):
 
 def restore(learner: Learner, model: str, arrays: Arrays) -> None:
     """From a checkpoint or a result."""
-    own = (name for name in arrays if name != "inputs" and not name.startswith(_EARLIER))
+    own = (name for name in arrays if name != "inputs" and not name.startswith(_NOT_STATE))
     with reporting_faults(model, "in restore()"):
         learner.restore({name.removeprefix("state/"): arrays[name] for name in own})

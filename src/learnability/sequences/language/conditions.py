@@ -83,6 +83,8 @@ def resolve_conditions(settings: SequenceSettings, document: Document, at: Keys)
             own.pop("tests")
             own |= {"tests": changes["tests"]} if changes.get("tests") else {}
         design = document.validate(Design, own, here)
+        if "trace" in changes:
+            raise document.error((*here, "trace"), "set this for the study, and not a condition.")
         for keys in idle_under(design.phases, changes):
             raise document.error((*here, *keys), IDLE)
         builders[name] = _Builder(design, document, here, at, shared)
@@ -174,7 +176,7 @@ class _Builder:
         ):
             if changes.get("tests"):
                 self.add_tests(source.design, source, source.keys, number % len(self.sources))
-        if not has_own_tests and all(test.after for test in self.tests.values()):
+        if not (has_own_tests or design.trace) and all(t.after for t in self.tests.values()):
             self.add_tests(design, self.sources[-1], (), after=0)
         self.held = {string for test in self.tests.values() for string in test.held.strings}
         self.heard = [
