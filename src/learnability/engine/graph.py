@@ -26,6 +26,8 @@ class Graph:
             for folder, subject in step.subjects_in(plan).items()
             if step.when(subject)
         }
+        parts = [part for job in self.jobs.values() for part in job.parts]
+        self.jobs |= {(part.step.name, part.folder): part for part in parts}
         self.hash = cache(_hash)
         self.receipt = cache(self._receipt)
         self._done: dict[str, bool] = {}
@@ -109,7 +111,7 @@ class Graph:
 
     @cached_property
     def _main_jobs(self) -> list[Job]:
-        return [job for job in self.jobs.values() if not is_variant(job.folder)]
+        return [job for job in self.jobs.values() if not (is_variant(job.folder) or job.whole)]
 
 
 def _hash(path: str) -> str | None:

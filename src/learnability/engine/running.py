@@ -23,7 +23,7 @@ def run_job(job: Job, shown: list[Path], loaded_since: float, text: Collection[s
     """
     started, inputs = now(), hashes(job.inputs + shown)
     files = Files(RESULTS / job.folder, [*job.inputs, *shown, *job.outputs], text)
-    job.step.function(files, **job.settings)
+    job.run(files)
     provenance = json.loads(RUN.read_bytes())["git"] | machine()
     what = job.step.name, job.folder, job.key, loaded_code(loaded_since)
     Receipt(*what, inputs, hashes(job.outputs), started, now(), provenance).write()
@@ -59,5 +59,5 @@ def run_in_memory(
             contents[simulation.result] = procedure.result()
     for done, job in enumerate(jobs, start=len(simulations) + 1):
         files = MemoryFiles(RESULTS / job.folder, job.inputs + job.outputs, text, contents)
-        job.step.function(files, **job.settings)
+        job.run(files)
         yield done

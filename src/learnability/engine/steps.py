@@ -11,7 +11,7 @@ depend on anything that is undeclared.
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -19,8 +19,15 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from learnability.engine.files import FIGURE_FORMATS
+from learnability.engine.files import FIGURE_FORMATS, Files
 from learnability.engine.learning.simulation import RESULTS, Cohort, Cost
+from learnability.engine.parts import (
+    JOINING_SHARE,
+    PARTS,
+    cohorts_of_part,
+    count_parts,
+    join_tables,
+)
 from learnability.engine.storage.provenance import code_hash, digest
 from learnability.engine.study import Plan
 
@@ -64,6 +71,9 @@ class Step:
     """Patterns of the package's files, other than modules, that it reads."""
     cost: Callable[[Any], Cost] | None = None
     """Only for a step that may be too long for a login node."""
+    divides: Sequence[str] = ()
+    """Its parameters that are lists of cohorts, if it reads only those and writes only tables that
+    have rows for each simulation in turn. When it costs much, jobs then share the simulations."""
     check: Callable[[Any], None] | None = None
     """Raises an InputError, before any job starts, if the step cannot be done."""
 
@@ -99,14 +109,42 @@ def steps_in(*modules: ModuleType) -> dict[str, Step]:
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One step, for one study or for the whole plan."""
+    """One step, for one study or for the whole plan. A job that has `parts` only joins them."""
 
     step: Step
     subject: Any
     folder: str
+    whole: "Job | None" = None
+    """The job of which this is a part."""
+
+    def run(self, files: Files) -> None:
+        if not self.parts:
+            self.step.function(files, **self.settings)
+            return
+        for name in self.step.files:
+            join_tables(files, name, [RESULTS / part.folder / name for part in self.parts])
+
+    @cached_property
+    def parts(self) -> list["Job"]:
+        if self.whole or not self.step.divides:
+            return []
+        numbers = range(1, count_parts(self._undivided_cost, self._divided) + 1)
+        return [replace(self, folder=f"{self.folder}{PARTS}{n}", whole=self) for n in numbers]
+
+    @cached_property
+    def cost(self) -> Cost:
+        if self.whole:
+            cost = self.whole._undivided_cost
+            return Cost(cost.seconds / len(self.whole.parts), cost.megabytes)
+        if self.parts:
+            return Cost(JOINING_SHARE * self._undivided_cost.seconds, 0)
+        return self._undivided_cost
 
     @cached_property
     def settings(self) -> dict[str, Any]:
+        if self.whole:
+            place = self.whole.parts.index(self) + 1, len(self.whole.parts)
+            return self.whole.settings | cohorts_of_part(self.whole._divided, *place)
         names = list(inspect.signature(self.step.function).parameters)[1:]
         study = self.subject
         return {n: getattr(study if hasattr(study, n) else study.settings, n) for n in names}
@@ -136,7 +174,22 @@ class Job:
         ]
 
     @cached_property
+    def _undivided_cost(self) -> Cost:
+        return self.step.cost(self.subject) if self.step.cost else Cost(0, 0)
+
+    @property
+    def _divided(self) -> dict[str, list[Cohort]]:
+        return {name: self.settings[name] for name in self.step.divides}
+
+    @cached_property
     def _inputs(self) -> list[Path | Cohort]:
+        if self.whole:
+            read = {each.stem for each in self.whole._declared if isinstance(each, Cohort)}
+            return [c for listed in self._divided.values() for c in listed if c.stem in read]
+        return [path for part in self.parts for path in part.outputs] or self._declared
+
+    @cached_property
+    def _declared(self) -> list[Path | Cohort]:
         found: list[Path | Cohort] = []
         for each in self.step.inputs:
             found += [RESULTS / self.folder / each] if isinstance(each, str) else each(self.subject)

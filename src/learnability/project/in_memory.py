@@ -4,6 +4,7 @@ import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -68,7 +69,8 @@ class StudyResults:
 
 def run_plan(plan: Plan, label: str, progress: bool, only: str = "") -> StudyResults:
     """All but the report, with any multiverse or replicas; or `only` one step and its inputs."""
-    graph = Graph(plan, {name: step for name, step in STEPS.items() if not step.shows})
+    steps = {name: replace(step, divides=()) for name, step in STEPS.items() if not step.shows}
+    graph = Graph(plan, steps)
     wanted = [job for name in ("all", "multiverse", "replicas") for job in graph.of_target(name)]
     simulations, jobs = in_order(graph, [graph.jobs[only, FOLDER]] if only else wanted)
     drawing = [job for job in jobs if len(job.step.figures) == len(job.step.outputs)]

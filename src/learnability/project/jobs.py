@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 from learnability.engine.compiled import shared_cache
 from learnability.engine.graph import Graph
+from learnability.engine.parts import PARTS
 from learnability.engine.record import write_crate
 from learnability.engine.running import run_job
 from learnability.engine.steps import PROJECT, Job
@@ -22,10 +23,10 @@ def run_step(name: str, folder: str, started: float) -> None:
             job = graph.jobs[name, folder]
             run_job(job, graph.shown(job), started, TEXT_COLUMNS)
         return
-    step = STEPS[name]
-    job = Job(
-        step, step.subjects(read_plan())[folder] if step.subjects else read_study(folder), folder
-    )
+    step, (folder, _, part) = STEPS[name], folder.partition(PARTS)
+    subject = step.subjects(read_plan())[folder] if step.subjects else read_study(folder)
+    job = Job(step, subject, folder)
+    job = job.parts[int(part) - 1] if part else job
     with ExitStack() as stack:
         if job.step.cost:  # only a long step can run learners' compiled code
             stack.callback(stack.enter_context(shared_cache("steps")))

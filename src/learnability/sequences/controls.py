@@ -29,7 +29,8 @@ def control_scores(
 ) -> pd.DataFrame:
     rows = []
     for cohort, stimuli in with_stimuli(learners, conditions):
-        for seed, simulation in enumerate(cohort.simulations, start=1):
+        for simulation in cohort.simulations:
+            seed = simulation.number
             with naming(f"{simulation.name}, untrained as a control"):
                 learner = untrained(cohort, stimuli, seed)
                 for of_phase in stimuli.by_phase.values():
@@ -38,7 +39,8 @@ def control_scores(
                         rows.append(score_row(cohort, seed, test, 0, found, ""))
     controls = ["untrained"] * len(rows)
     for cohort, stimuli in with_stimuli(scrambled, conditions):
-        for seed, simulation in enumerate(cohort.simulations, start=1):
+        for simulation in cohort.simulations:
+            seed = simulation.number
             with naming(simulation.name):
                 run = StoredRun(cohort, stimuli, seed, files.result(simulation))
                 rows += [score_row(cohort, seed, *each, "") for each in run.answers()]

@@ -15,6 +15,7 @@ from learnability.sequences.stimuli import Items, Stimuli
 from learnability.sequences.stored_runs import StoredRun
 
 SHOWN_SEED = 1
+_POINT = ["condition", "seed", "test", "string", "position", "word", "strings", "x", "y"]
 MAX_STATES, MAX_VALUES = 100_000, 10_000_000
 """Of a longer test, only the first states are looked at."""
 
@@ -29,7 +30,8 @@ def write_hidden_states(
             run = StoredRun(cohort, stimuli, simulation.number, files.result(simulation))
             assert isinstance(run.learner, Network)
             found.add(run.learner, stimuli.by_phase[0], cohort.condition, run.seed)
-    files.write_table("hidden_states.csv", pd.concat(found.points))
+    points = pd.concat(found.points) if found.points else pd.DataFrame(columns=_POINT)
+    files.write_table("hidden_states.csv", points)
     files.write_table("hidden_separation.csv", pd.DataFrame(found.separation))
 
 

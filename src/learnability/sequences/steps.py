@@ -48,6 +48,10 @@ def with_other_learners(study: object) -> bool:
     return isinstance(study, SequenceStudy) and study.has_other_learners and study.has_tests
 
 
+def _with_controls(study: object) -> bool:
+    return isinstance(study, SequenceStudy) and study.has_tests and study.has_controls
+
+
 def _with_curves(study: object) -> bool:
     """Whether a learner can be tested part-way: an SRN, or any that hears several epochs."""
     if not (isinstance(study, SequenceStudy) and study.has_tests):
@@ -135,6 +139,7 @@ def draw_traces(files: Files, factor: str, note: str) -> None:
     ],
     when=with_tests,
     cost=costs.of_testing,
+    divides=["learners"],
 )
 def test_learners(
     files: Files,
@@ -152,27 +157,38 @@ def test_learners(
 
 
 @step(
-    inputs=["learner_scores.csv", lambda study: study.scrambled],
-    outputs=["control_scores.csv", "controls.csv"],
-    when=lambda study: with_tests(study) and study.has_controls,
+    inputs=[lambda study: study.scrambled],
+    outputs=["control_scores.csv"],
+    when=_with_controls,
     cost=costs.of_controls,
+    divides=["learners", "scrambled"],
 )
 def test_controls(
     files: Files,
-    name: str,
     learners: list[LearnerCohort],
     scrambled: list[LearnerCohort],
     conditions: list[Condition],
     note: str,
 ) -> None:
     """Give the same tests to each learner untrained, and after the same words scrambled."""
-    from learnability.notes import warn
-    from learnability.sequences import controls
+    from learnability.sequences.controls import control_scores
 
-    scores = controls.control_scores(files, learners, scrambled, conditions)
-    table = controls.compare(files.table("learner_scores.csv"), scores, note)
-    warn(name, *table.loc[table["passes"], "note"].str.removesuffix(note).str.strip())
+    scores = control_scores(files, learners, scrambled, conditions)
     files.write_table("control_scores.csv", scores.assign(note=note))
+
+
+@step(
+    inputs=["learner_scores.csv", "control_scores.csv"],
+    outputs=["controls.csv"],
+    when=_with_controls,
+)
+def compare_controls(files: Files, name: str, note: str) -> None:
+    """Set each control beside its learner, and warn of one that passes the test."""
+    from learnability.notes import warn
+    from learnability.sequences.controls import compare
+
+    table = compare(files.table("learner_scores.csv"), files.table("control_scores.csv"), note)
+    warn(name, *table.loc[table["passes"], "note"].str.removesuffix(note).str.strip())
     files.write_table("controls.csv", table)
 
 
@@ -240,6 +256,7 @@ def compare_conditions(files: Files, main_learner: str) -> None:
     outputs=["hidden_states.csv", "hidden_separation.csv"],
     when=with_networks,
     cost=costs.of_hidden_states,
+    divides=["networks"],
 )
 def read_hidden_states(
     files: Files, networks: list[LearnerCohort], conditions: list[Condition]

@@ -115,10 +115,10 @@ class Flow:
     def is_quick(self, step: Step) -> bool:
         """Whether a step may run on the driver's machine. If not, it goes to the queue."""
         jobs = (job for job in self.unasked.jobs.values() if job.step is step)
-        return all(_cost(job).seconds <= resources.LOCAL_SECONDS for job in jobs)
+        return not any(job.parts or job.cost.seconds > resources.LOCAL_SECONDS for job in jobs)
 
     def step_cost(self, step: Step) -> Callable[[Wildcards], Cost]:
-        return lambda wildcards: _cost(self._job(step, wildcards))
+        return lambda wildcards: self._job(step, wildcards).cost
 
     def caption(self, figure: Figure, step: Step) -> str:
         """The path of a file with the figure's caption, which `snakemake --report` needs."""
@@ -236,7 +236,3 @@ class Flow:
             if not self.refusal and path.exists() and path.stat().st_mtime >= stamped:
                 os.utime(path, (stamped - 2, stamped - 2))
         return str(self.stamp)
-
-
-def _cost(job: Job) -> Cost:
-    return job.step.cost(job.subject) if job.step.cost else Cost(0, 0)

@@ -15,18 +15,21 @@ from learnability.engine.driver import BRIEF
 from learnability.engine.driver.flow import Flow
 from learnability.engine.driver.internals import Message, Snakemake, filter_terminal, log_files
 from learnability.engine.driver.reasons import explain
+from learnability.engine.driver.resources import expected_seconds
 from learnability.engine.learning.progress import duration, read_heartbeat
 from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.steps import PROJECT
 
-STARTING_SECONDS = 4
-"""What any job costs on a slow node, besides its own work."""
+FILE_SECONDS = 0.005
+"""What it costs any step to take in one more file, on a slow node."""
 _SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv")
 _ERROR_IN_LOG = re.compile(r"^(Error: |\w+ failed\.$).*", re.MULTILINE | re.DOTALL)
 
 
 @dataclass
 class _Job:
+    """A job of this run. `seconds` is its share of the time that the run is expected to take."""
+
     seconds: float
     simulations: list[Simulation]
     started: float = 0
@@ -53,7 +56,7 @@ class Terminal:
         """Say what will run and why, and start the bar."""
         if not self.is_on:
             return
-        flow, steps = self.flow, []
+        flow, steps, learning, later = self.flow, [], {}, {}
         for job in self.snakemake.planned_jobs():
             wildcards, simulations, seconds = job.wildcards, [], 0.0
             if wildcards.get("batch"):
@@ -64,7 +67,12 @@ class Terminal:
                 seconds = flow.simulation_cost(wildcards).seconds
             elif job.rule in flow.graph.steps:
                 steps.append(flow.graph.jobs[job.rule, wildcards.get("study", PROJECT)])
-            self.jobs[job.number] = _Job(seconds + STARTING_SECONDS, simulations)
+                seconds = steps[-1].cost.seconds + FILE_SECONDS * len(steps[-1].inputs)
+            (learning if simulations else later)[job.number] = job.rule, seconds
+            self.jobs[job.number] = _Job(0, simulations)
+        cores = flow.request().cores
+        for number, seconds in expected_seconds(learning, later, cores).items():
+            self.jobs[number].seconds = seconds
         self.total = sum(job.seconds for job in self.jobs.values())
         simulations = [simulation for job in self.jobs.values() for simulation in job.simulations]
         for line in explain(flow.graph, simulations, steps):
@@ -166,7 +174,7 @@ def _failure(job: Message) -> str:
 
 
 def _share(job: _Job) -> float:
-    """A batch goes by how many of its results have been written."""
+    """The share of a running job that is done. A batch goes by how many results it has written."""
     if len(job.simulations) == 1:
         beat = read_heartbeat(job.simulations[0])
         return beat.share if beat else 0

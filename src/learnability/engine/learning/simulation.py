@@ -93,6 +93,9 @@ class Cohort:
     stem: str
     """Each simulation's name, up to the dash before its number."""
     size: int
+    """The last simulation's number."""
+    first: int = 1
+    """The first one's. It is higher only where a step is given part of a cohort."""
     cost: Cost
     """Of each simulation."""
     learner: str
@@ -110,4 +113,4 @@ class Cohort:
 
     @property
     def simulations(self) -> list[Simulation]:
-        return [self.simulation(number) for number in range(1, self.size + 1)]
+        return [self.simulation(number) for number in range(self.first, self.size + 1)]

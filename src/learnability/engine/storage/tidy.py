@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from gzip import GzipFile
 from pathlib import Path
 from typing import IO, Any, Self
@@ -70,16 +70,16 @@ class TableWriter:
         self.waiting, self.rows, self.started = [], 0, True
 
 
+def packing(file: IO[bytes], name: str) -> AbstractContextManager[IO[bytes] | GzipFile]:
+    """Compress what is written, if the name ends in .gz. With no date, its bytes can repeat."""
+    if name.endswith(".gz"):
+        return GzipFile("", "wb", compresslevel=2, fileobj=file, mtime=0)
+    return nullcontext(file)
+
+
 @contextmanager
 def writing(file: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[TableWriter]:
-    """A name that ends in .gz is compressed, with no date, so that its bytes can be repeated."""
-    packed = name.endswith(".gz")
-    with (
-        GzipFile("", "wb", compresslevel=2, fileobj=file, mtime=0)
-        if packed
-        else nullcontext(file) as out,
-        TableWriter(out, columns) as writer,
-    ):
+    with packing(file, name) as out, TableWriter(out, columns) as writer:
         yield writer
 
 
