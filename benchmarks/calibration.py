@@ -17,12 +17,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.signal import lfilter
 from scipy.special import expit
 
 from learnability.comparison import RULES, observations, rules
-from learnability.comparison.measures import MEASURES
+from learnability.comparison.measures import DURING_EXPOSURE, MEASURES
+from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import Observations
 from learnability.comparison.ranking import Key, compare
+from learnability.sequences.trace import Trace
 
 RESULTS = Path(__file__).parent / "results/calibration.csv"
 LANGUAGES = (
@@ -46,7 +49,7 @@ def design(question: str, people: int, items: int, groups: int = 1) -> Observati
 def answered(
     trials: Observations, log_odds: np.ndarray, noise: float, random: Random
 ) -> Observations:
-    for unit in (trials.participant, trials.item):
+    for unit in (trials.participant, trials.kind):
         log_odds = log_odds + random.normal(0, noise, unit.max() + 1)[unit]
     return replace(trials, response=trials.measure.draw(expit(log_odds), random, RATING_SD))
 
@@ -73,7 +76,10 @@ def familiarities(words: list[str], strings: list[str], random: Random) -> list[
 
 
 def counterbalanced(random: Random, is_true: bool, noise: float) -> Study:
-    """28 people, half in each language, choose between its words and the other's."""
+    """28 people, half in each language, choose between its words and the other's.
+
+    So both groups have the same 16 pairs, the other way round.
+    """
     runs = [
         np.transpose([familiarities(own, own + other, random) for _ in range(2)])
         for own, other in (LANGUAGES, LANGUAGES[::-1])
@@ -85,6 +91,7 @@ def counterbalanced(random: Random, is_true: bool, noise: float) -> Study:
         for rule in RULES
     }
     trials = design("choice", 28, 16, groups=2)
+    trials = replace(trials, item=np.r_[0:16, np.arange(16).reshape(4, 4).T.ravel()][trials.kind])
     log_odds = evidence["learner", "ratio"][0, trials.kind] if is_true else MEAN
     return answered(trials, log_odds, noise, random), evidence
 
@@ -126,6 +133,74 @@ def rivals(random: Random, shares: tuple[float, float]) -> Study:
     return answered(trials, log_odds, NOISE, random), evidence
 
 
+def logs(
+    random: Random, people: int = 20, length: int = 200, words: int = 4, streams: int = 0
+) -> pd.DataFrame:
+    """Streams in which the next word of a cycle has a chance of 0.6, beyond its share of the rest.
+
+    Each person has their own, unless there are fewer `streams`. The answers are placeholders.
+    """
+    shape = streams or people, length
+    steps = np.where(random.random(shape) < 0.6, 1, random.integers(words, size=shape))
+    person, trial = np.indices((people, length)).reshape(2, -1)
+    word = np.char.add("w", (steps.cumsum(axis=1) % words)[person % shape[0], trial].astype(str))
+    columns = {"participant": np.char.add("p", person.astype(str)), "stream": person % shape[0]}
+    columns |= {"trial": trial + 1, "word": word, "response": word}
+    return pd.DataFrame(columns).assign(condition="all", rt=400.0, correct=True)
+
+
+def ngram(heard: np.ndarray, order: int) -> Trace:
+    """The trace of an n-gram that adds 1 to each count."""
+    vocabulary, words = np.unique(heard, return_inverse=True)
+    size = len(vocabulary)
+    context = np.zeros(len(words), int)
+    for back in range(1, order):
+        context = context * (size + 1) + np.r_[[size] * back, words[:-back]]
+    seen = np.eye(size)[words]
+    counts = np.ones_like(seen)
+    for each in np.unique(context):
+        counts[context == each] += seen[context == each].cumsum(axis=0) - seen[context == each]
+    return Trace(list(vocabulary), words, counts / counts.sum(axis=1, keepdims=True))
+
+
+def observed(question: str, trials: pd.DataFrame) -> Study:
+    """The trials that are analysed, and the evidence of three n-grams."""
+    measure, evidence = DURING_EXPOSURE[question], {}
+    course = measure.observe(trials.assign(left_out=measure.left_out(trials, (1, 10_000))))
+    heard = {name: own.to_numpy(str) for name, own in trials.groupby("participant")["word"]}
+    for order, name in enumerate(("unigram", "bigram", "trigram"), start=1):
+        traces = [("all", person, ngram(own, order)) for person, own in heard.items()]
+        evidence |= {(name, rule): x[None] for rule, x in measure.evidence(course, traces).items()}
+    return course, evidence
+
+
+def speeding_up(random: Random, law: str, streams: int = 0, slope: float = 0) -> Study:
+    """Each person has their own speed, keys, rate of practice and slow drift in attention.
+
+    They are faster at a repetition. `slope` is the cost of a bit of the bigram's surprisal.
+    """
+    trials = logs(random, streams=streams)
+    person, word = (pd.factorize(trials[name])[0] for name in ("participant", "word"))
+    people, trial = person.max() + 1, trials["trial"].to_numpy()
+    rate = random.lognormal(0, 0.5, people)[person]
+    practice = trial ** (-0.4 * rate) if law == "power" else np.exp(-trial * rate / 30)
+    time = (random.lognormal(5.8, 0.2, people)[person]) * (1 + practice)
+    drift = lfilter([0.02], [1, -0.95], random.normal(size=len(trial)))
+    effects = random.normal(0, 0.1, (people, word.max() + 1))[person, word]
+    effects += drift - 0.1 * (word == np.roll(word, 1)) + random.normal(0, 0.15, len(trial))
+    course, evidence = observed("reaction_time", trials.assign(rt=time * np.exp(effects)))
+    cost = slope * evidence["bigram", "surprisal"][0]
+    return replace(course, response=course.response + cost), evidence
+
+
+def guessing(random: Random, streams: int = 0, slope: float = 0) -> Study:
+    """Each person has their own favourite words. `slope` is on the bigram's log probabilities."""
+    course, evidence = observed("guess", logs(random, streams=streams))
+    likings = random.normal(0, NOISE, (len(course.words), course.participant.max() + 1))
+    odds = likings[:, course.participant].ravel() + slope * evidence["bigram", "ratio"][0]
+    return course.measure.simulate(course, odds, Link(0, 1, 0, 0, 0), random, 0), evidence
+
+
 def scenarios() -> Iterator[tuple[str, str, Callable[[Random], Study]]]:
     """Each one's description, the column whose every True is counted, and its maker."""
     beats = "beats_baseline"
@@ -150,6 +225,13 @@ def scenarios() -> Iterator[tuple[str, str, Callable[[Random], Study]]]:
     yield "2 false learners, 25 mean ratings", beats, unrelated_to_means
     yield "2 learners, equally true", "wins", partial(rivals, shares=(0.5, 0.5))
     yield "2 learners, one true", "wins", partial(rivals, shares=(0.7, 0))
+    for law, streams in product(("power", "exponential"), (0, 1)):
+        name = f"times that only speed up, {law} law, {'one stream' if streams else 'own streams'}"
+        yield name, beats, partial(speeding_up, law=law, streams=streams)
+    yield "times, true bigram", beats, partial(speeding_up, law="power", slope=0.01)
+    yield "guesses by habit, own streams", beats, guessing
+    yield "guesses by habit, 5 streams", beats, partial(guessing, streams=5)
+    yield "guesses, true bigram", beats, partial(guessing, slope=0.1)
 
 
 def main(studies: int) -> None:

@@ -166,7 +166,7 @@ def compare(learners, trials, tmp_path):
     observed = MEASURES["choice"].observe(table)
     return Predictions(
         observed,
-        evidence_of_learners(observed, learners.familiarity.assign(scale="probability")),
+        evidence_of_learners(observed, learners.familiarity),
         {},
     ).tables("")
 

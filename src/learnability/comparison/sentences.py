@@ -13,14 +13,17 @@ def ranking_sentences(
     ranking: pd.DataFrame, differences: pd.DataFrame, baseline: str = Measure.baseline
 ) -> list[str]:
     """A sentence for each rule, and one more if the rules disagree. `baseline` describes it."""
-    sentences, scored = [], ranking[ranking["score"].notna()]
-    for rule, rows in scored.groupby("rule", sort=False):
-        if (rows["learner"] == BASELINE).all():
-            continue
-        verdict = _verdict(rows, differences[differences["rule"] == rule], baseline)
-        if ranking["rule"].nunique() > 1:
-            verdict = f"Under {RULE_NAMES[str(rule)]}, {verdict}"
-        sentences.append(verdict[0].upper() + verdict[1:])
+    verdicts = {
+        str(rule): _verdict(rows, differences[differences["rule"] == rule], baseline)
+        for rule, rows in ranking[ranking["score"].notna()].groupby("rule", sort=False)
+        if (rows["learner"] != BASELINE).any()
+    }
+    if ranking["rule"].nunique() == 1:
+        sentences = [verdict[0].upper() + verdict[1:] for verdict in verdicts.values()]
+    elif len(verdicts) == 2 and len(set(verdicts.values())) == 1:
+        sentences = [f"Under both rules, {verdicts['ratio']}"]
+    else:
+        sentences = [f"Under {RULE_NAMES[rule]}, {verdict}" for rule, verdict in verdicts.items()]
     flagged = differences[differences["rules_disagree"].astype(bool)]
     if opposed := [*flagged[flagged["rule"] == "ratio"].itertuples()]:
         shown = [f"{_named(row.a)} and {_named(row.b)}" for row in opposed[:MOST_PAIRS]]

@@ -17,8 +17,17 @@ FIGURES = {
     ),
     "people_best": (
         "The best learner's predictions, beside the answers",
-        "A prediction comes from a fit to other participants. If it were right, the points would "
-        "scatter about the line.",
+        "Each prediction comes from a link that was fitted to other participants.",
+    ),
+    "people_curves": (
+        "Learning curves",
+        "Each learner's line is its held-out prediction. Any cost of surprise is how much slower "
+        "people were on the words that surprised the best learner more than its mean for that "
+        "person and stretch. A curve ends where half of the participants had stopped.",
+    ),
+    "people_phases": (
+        "Participants' accuracy after each phase",
+        "Test sets with the same strings make one curve.",
     ),
     "people_learners": (
         "Participants and learners by condition",
@@ -50,9 +59,26 @@ TABLES = {
         "Participants",
         "Everyone in the files, and why anyone was left out.",
     ),
+    "people_exclusions": (
+        "Trials that were left out",
+        "Each counts under its first reason. The learners heard them all.",
+    ),
     "people_accuracy": (
         "Accuracy against chance",
-        "Trials are pooled. The 95% intervals resample both participants and items.",
+        "In percent, with 95% intervals. The Methods define both.",
+    ),
+    "people_curves": (
+        "Learning curves",
+        "Means over participants, of whom there are n, in each stretch of trials.",
+    ),
+    "people_phases": (
+        "Accuracy after each phase",
+        "Means over participants, with 95% intervals.",
+    ),
+    "people_change": (
+        "The change between phases",
+        "Accuracy after phase a, minus that after phase b. The t test is paired if anyone was "
+        "tested twice, and then leaves out anyone who missed a phase. Otherwise it is Welch's.",
     ),
     "people_ranking": (
         "The learners' ranking",

@@ -214,5 +214,9 @@ def _say_if_cut(figure: Figure, shown: int, total: int) -> None:
 
 
 def participants(table: pd.DataFrame) -> str:
-    source = table["source"].iloc[0]
+    return called(table["source"].iloc[0])
+
+
+def called(source: str) -> str:
+    """What a figure calls participants, so that simulated ones never pass for people."""
     return "People" if source in ("collected", "published") else f"{source.title()} participants"

@@ -5,7 +5,7 @@ It holds none of the user's text, only the names of our columns.
 
 import pandas as pd
 
-from learnability.comparison.measures import MEASURES
+from learnability.comparison.measures import DURING_EXPOSURE, MEASURES
 
 _READING = """\
 # Mixed-effects models of {source} data. Run them with:  Rscript people_trials.R
@@ -55,6 +55,14 @@ for (column in grep("_evidence$", names(trials), value = TRUE)) {{
 cat("\\nEach learner's prediction (NA: it treats all trials alike)\\n")
 print(tests, row.names = FALSE)
 """
+_EXPOSURE = """\
+trials$trial <- as.numeric(trials$trial)
+trials$practice <- as.numeric(scale(log(trials$trial)))
+for (name in grep("^(repeats_|after_error)", names(trials), value = TRUE)) {
+  trials[[name]] <- as.numeric(trials[[name]])
+}"""
+MOST_WORDS = 30
+"""More than these are a random effect, as where each person has their own."""
 _GRAMMATICAL = 'trials$grammatical <- factor(trials$grammatical, levels = c("True", "False"))'
 
 
@@ -93,6 +101,24 @@ def script(trials: pd.DataFrame, question: str, source: str) -> str:
         _READING.format(source=source, outcome=outcome, preparation=_GRAMMATICAL)
         + _DESIGN.format(key_term=key_term, call=_call(formula(trials, question), is_binary))
         + _LEARNERS.format(call=_call(" + ".join(terms), is_binary, indent=4))
+    )
+
+
+def exposure_script(trials: pd.DataFrame, question: str, source: str) -> str:
+    """For answers during exposure. `trials` are those of people_trials.csv."""
+    measure = DURING_EXPOSURE[question]
+    terms, people = [measure.regression], trials["participant"].nunique()
+    if people > 1:
+        terms.append("(1 + practice + evidence || participant)")
+    if 1 < trials["stream"].nunique() < people:
+        terms.append("(1 + evidence || stream)")
+    model = " + ".join(terms)
+    if trials["word"].nunique() < 2 or trials["word"].nunique() > MOST_WORDS:
+        model = model.replace("word + ", "") + (
+            " + (1 | word)" if trials["word"].nunique() > 1 else ""
+        )
+    return _READING.format(source=source, outcome=measure.outcome, preparation=_EXPOSURE) + (
+        _LEARNERS.format(call=_call(model, measure.in_bits, indent=4))
     )
 
 

@@ -14,6 +14,7 @@ from learnability.comparison.rules import NO_RATIO
 from learnability.notes import noted
 
 EVERYONE = "(fitted to everyone)"
+NO_TRACE = "Not applicable: this learner does not predict each next word."
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Predictions:
     """For each learner and rule, a row for each candidate."""
     candidates: Mapping[str, Sequence[str]]
     """What each candidate of a fitted learner is called."""
+    untraced: Sequence[str] = ()
+    """Learners that cannot predict answers during exposure."""
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -46,13 +49,17 @@ class Predictions:
 
     def columns(self) -> dict[str, np.ndarray]:
         """For people_trials.csv: the held-out predictions, and the evidence that they came from."""
-        observations, fits = self.observations, self.comparison.learners
+        fits = self.comparison.learners
         columns = {"baseline": self.comparison.baseline.predicted}
         columns |= {f"{name}_{rule}": fit.predicted for (name, rule), fit in fits.items()}
-        for (name, rule), fit in fits.items():
-            own = self.evidence[name, rule][fit.chosen[observations.fold], observations.kind]
-            columns[f"{name}_{rule}_evidence"] = own
+        for name, rule in fits:
+            columns[f"{name}_{rule}_evidence"] = self.evidence_by_row((name, rule))
         return columns
+
+    def evidence_by_row(self, key: Key) -> np.ndarray:
+        """That of the candidate that was chosen without the row's fold."""
+        chosen = self.comparison.learners[key].chosen[self.observations.fold]
+        return self.evidence[key][chosen, self.observations.kind]
 
     def _ranking(self) -> pd.DataFrame:
         """With a row that says why, for each learner that a rule does not apply to."""
@@ -61,16 +68,12 @@ class Predictions:
         rows = ranking.assign(
             note=np.where(ranking["score"].isna(), "It needs two participants.", "")
         ).to_dict("records")
+        reasons = {name: NO_RATIO for name, _ in self.evidence}
+        reasons |= dict.fromkeys(self.untraced, NO_TRACE)
         rows += [
-            {
-                "rule": rule,
-                "learner": name,
-                "beats_baseline": False,
-                "wins": False,
-                "note": NO_RATIO,
-            }
+            {"rule": rule, "learner": name, "beats_baseline": False, "wins": False, "note": why}
             for rule in rules
-            for name in dict.fromkeys(name for name, _ in self.evidence)
+            for name, why in reasons.items()
             if (name, rule) not in self.evidence
         ]
         rows.sort(key=lambda row: rules.index(row["rule"]))
@@ -100,6 +103,7 @@ class Predictions:
                     else np.nan,
                     "intercept": link.intercept,
                     "slope": link.slope,
+                    "held_out": self.observations.held_out,
                 }
             )
             tables.append(table if folds > 1 else table.tail(1))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.engine.files import Files
-from learnability.engine.learning.simulation import RESULTS
+from learnability.engine.learning.simulation import RESULTS, Cost
 from learnability.engine.steps import step
 from learnability.people.entrants import Entrant
 from learnability.people.records import Judgments
@@ -13,6 +13,8 @@ from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import of_sequences, with_networks
 
+_ON_STREAMS = "stream_familiarity.csv"
+
 
 def _judged_strings(study: Any) -> bool:
     return of_sequences(study) and study.judgments is not None
@@ -20,6 +22,27 @@ def _judged_strings(study: Any) -> bool:
 
 def _said_yes_or_no(study: Any) -> bool:
     return _judged_strings(study) and study.judgments.question == "yes_no"
+
+
+def _tested_between_phases(study: Any) -> bool:
+    return _judged_strings(study) and any(
+        len({test.after or len(each.phases) for test in each.tests.values()}) > 1
+        for each in study.conditions
+    )
+
+
+def _heard_known_streams(study: Any) -> bool:
+    return _judged_strings(study) and any(trial.seed for trial in study.judgments.trials)
+
+
+def _cost_of_streams(study: Any) -> Cost:
+    from learnability.people.stream_runs import cost
+
+    return cost(study.judgments, study.learners)
+
+
+def _answers_on_streams(study: Any) -> list[Path]:
+    return [RESULTS / study.folder / _ON_STREAMS] if _heard_known_streams(study) else []
 
 
 def _networks_answers(study: Any) -> list[Path]:
@@ -39,7 +62,35 @@ def score_people(files: Files, judgments: Judgments, conditions: list[Condition]
 
 
 @step(
-    inputs=["familiarity.csv"],
+    outputs=[*people_tables("phases", "change"), *people_figures("people_phases")],
+    when=_tested_between_phases,
+)
+def follow_phases(files: Files, judgments: Judgments, conditions: list[Condition]) -> None:
+    """People's accuracy after each phase of exposure, and whether it changes."""
+    from learnability.people import accuracy, curve_figures, figures, phases, tables
+    from learnability.report.style import save
+
+    trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
+    found = phases.curve_and_change(trials, conditions)
+    tables.write(files, judgments, **found)
+    figure = curve_figures.by_phase(found["phases"], figures.called(judgments.source))
+    save(files, "people_phases", figure, figures.SOURCES[judgments.source], figures.INTERVALS)
+
+
+@step(outputs=[_ON_STREAMS], when=_heard_known_streams, cost=_cost_of_streams)
+def rerun_streams(
+    files: Files, judgments: Judgments, learners: list[LearnerCohort], conditions: list[Condition]
+) -> None:
+    """Run each learner many times on each stream that a participant heard."""
+    from learnability.people import stream_runs
+
+    with files.table_writer(_ON_STREAMS, stream_runs.COLUMNS) as table:
+        for columns in stream_runs.rows(judgments, learners, conditions):
+            table.add(columns)
+
+
+@step(
+    inputs=["familiarity.csv", _answers_on_streams],
     outputs=[
         *people_tables("trials", "ranking", "differences", "fits", "predictions", "best"),
         "people_trials.R",
@@ -55,6 +106,7 @@ def predict_people(
 ) -> None:
     """Predict each answer from each learner, rank the learners, and write the script for lme4."""
     import numpy as np
+    import pandas as pd
 
     from learnability.comparison.measures import JUDGMENTS
     from learnability.people import accuracy, mixed_model, string_tables, tables
@@ -62,11 +114,8 @@ def predict_people(
 
     trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
     observations = JUDGMENTS[judgments.question].observe(trials)
-    answers = files.table("familiarity.csv")
-    if "scale" not in answers:
-        scales = {own: entrant.scale for entrant in entrants.values() for own in entrant.learners}
-        answers["scale"] = answers["learner"].map(scales)
-    each = evidence_of_learners(observations, answers)
+    answers = [files.table(name) for name in ("familiarity.csv", _ON_STREAMS) if name in files]
+    each = evidence_of_learners(observations, pd.concat([own for own in answers if len(own)]))
     evidence = {
         (name, rule): np.concatenate([each[own, rule] for own in entrant.learners])
         for name, entrant in entrants.items()

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from learnability.engine.files import Files
+from learnability.engine.storage.tidy import to_csv
 from learnability.inputs.names import natural_order
 from learnability.notes import warn
 from learnability.people import production
@@ -16,6 +17,8 @@ from learnability.people.verb_judgments import average
 from learnability.verbs.counts import Counts
 
 log = logging.getLogger(__name__)
+_ROWS_AT_ONCE = 50_000
+"""As text, a million trials would take several times the memory of their numbers."""
 
 
 def participants(study: str, judgments: Judgments) -> pd.DataFrame:
@@ -70,7 +73,10 @@ def write(files: Files, data: Judgments, /, **tables: pd.DataFrame) -> None:
     """Every table says where its participants came from."""
     for name, table in tables.items():
         labelled = table if "source" in table else table.assign(source=data.source)
-        files.write_table(f"people_{name}.csv", labelled)
+        with files.create(f"people_{name}.csv") as file:
+            for start in range(0, max(1, len(table)), _ROWS_AT_ONCE):
+                part = labelled.iloc[start : start + _ROWS_AT_ONCE]
+                file.write(to_csv(part, header=not start).encode())
 
 
 def data_frame(records: Sequence[Any], kind: type) -> pd.DataFrame:

@@ -42,8 +42,10 @@ class DuringExposure(Measure):
     """A sentence that says which trials are left out. It may name {least} and {most}."""
     curve: str
     """What a learning curve shows."""
+    curve_has_gap: bool = False
+    """Whether learning shows not in that, but in how surprising words differ from the others."""
     regression: str
-    """For lme4: the model, in which `evidence` is a learner's, without its random effects."""
+    """For lme4: the fixed effects. `evidence` is a learner's, and `practice` is log trial."""
 
     @abstractmethod
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:

@@ -27,7 +27,7 @@ from learnability.comparison.observations import FOLDS, Observations
 from learnability.learners.streams import Stream, stream
 
 FEWEST_TRIALS = 20
-_RIDGE = 1e-3
+_RIDGE = 1e-4
 """Too small to shrink an effect. A person's term that no trial informs is then everyone's."""
 _HISTORY = ("repeats_last", "repeats_second_last", "after_error")
 
@@ -117,6 +117,7 @@ class ReactionTime(DuringExposure):
         f"{{least:,g}} to {{most:,g}} ms, and anyone left with fewer than {FEWEST_TRIALS} trials."
     )
     curve = "Time (ms)"
+    curve_has_gap = True
     regression = f"log_rt ~ word + splines::ns(log(trial), 4) + {' + '.join(_HISTORY)} + evidence"
 
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:
