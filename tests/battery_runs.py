@@ -15,8 +15,8 @@ from learnability.battery.simulation import run_in_memory
 from learnability.cli import main
 from learnability.engine.graph import Graph
 from learnability.engine.running import in_order
-from learnability.engine.storage.tidy import read_tidy
 from learnability.inputs.config import read_yaml
+from learnability.project.columns import read_result
 from learnability.project.in_memory import compute
 from learnability.project.plan import make_plan, plan_study
 from learnability.project.steps import STEPS
@@ -76,4 +76,4 @@ def tables_of(folder, overrides=None):
     with chdir(folder):
         graph = Graph(make_plan(overrides), STEPS)
         contents = compute(*in_order(graph, [graph.jobs["score_battery", "."]]), "", False, {})
-    return {p.stem: read_tidy(io.BytesIO(d)) for p, d in contents.items() if p.suffix == ".csv"}
+    return {p.stem: read_result(io.BytesIO(d)) for p, d in contents.items() if p.suffix == ".csv"}

@@ -41,7 +41,7 @@ def study(tmp_path, monkeypatch):
 
 
 def accuracy(study):
-    trials = pd.DataFrame(map(vars, study.judgments.trials))
+    trials = pd.DataFrame(study.judgments.trials)
     is_right = trials["response"] == trials["grammatical"]
     return (100 * is_right.groupby(trials["participant"]).mean()).to_dict()
 

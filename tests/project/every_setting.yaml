@@ -3,6 +3,12 @@
 # With no value, the study already has the key, and the test takes it away.
 files:
   s.txt: "a b\nc d\nc b\n"
+  log.csv: "id,trial,word,part\np,1,a,x\np,2,b,x\np,3,a,y\n"
+  log2.csv: "id,trial,word\np,1,b\np,2,b\np,3,a\n"
+  odd_log.csv: "who,n,shown,text,g\np,1,a,a b,A\np,2,b,b a,A\np,3,a,a b,A\n"
+  own.csv: "id,string,ok,response\np,a b,yes,yes\np,b b,no,yes\n"
+  times.csv: "id,n,ms,hit\np,1,400,1\np,2,500,0\n"
+  my_log.py: "def prepare(rows):\n    return rows[:2]\n"
   other.txt: "d a\nb a\n"
   list.csv: "string,speaker\na b,f\nc d,f\nc b,m\n"
   wrong.csv: "string,speaker\nb a,f\nd c,f\nb c,m\n"
@@ -121,6 +127,11 @@ studies:
   recorded: {like: spoken, experiment: {recordings: sounds}}
   stream: {like: patterns, pause: null, experiment: {epochs: 1, exposure: written}}
   power: {like: spoken, power: &small {group_sizes: [4, 9], effects: [0.1, 0.2], simulations: 20}}
+  heard: {kind: sequences, seeds: 1, learners: [ngram], heard: {path: log.csv}}
+  odd_heard: {like: heard, heard: {path: odd_log.csv, columns: {participant: who, trial: n, word: shown, condition: g}}}
+  heard_strings: {like: odd_heard, heard: {columns: {word: null, string: text}}}
+  own_items: {like: heard, judgments: {path: own.csv, columns: {grammatical: ok}}}
+  timed: {like: heard, judgments: {path: times.csv, question: reaction_time, columns: {trial: n, rt: ms, correct: hit}}}
   yes_no: {like: patterns, judgments: {path: yes.csv}}
   odd_yes_no:
     like: patterns
@@ -274,6 +285,18 @@ changes:
     replicas.count: [replicas, 3]
     replicas.draw: [replicas, {X: b d e f}]
     replicas.multiverse: [replicas, {training.rate: [0.1, 0.3]}]
+    heard.path: [heard, log2.csv]
+    heard.columns.participant: [odd_heard]
+    heard.columns.trial: [odd_heard]
+    heard.columns.word: [odd_heard]
+    heard.columns.string: [heard_strings]
+    heard.columns.condition: [odd_heard]
+    heard.prepare: [heard, "my_log:prepare"]
+    heard.keep: [heard, {part: x}]
+    judgments.columns.grammatical: [own_items]
+    judgments.columns.trial: [timed]
+    judgments.columns.rt: [timed]
+    judgments.columns.correct: [timed]
     judgments.path: [yes_no, yes2.csv]
     judgments.columns.participant: [odd_yes_no]
     judgments.columns.condition: [within]
@@ -477,6 +500,7 @@ elsewhere:
     judgments: [yes_no, choice, rating]
     experiment: [spoken, written, recorded, stream]
     power: [patterns]
+    heard: []
     battery: []
     replicas: []
   verbs:

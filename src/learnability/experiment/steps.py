@@ -70,15 +70,13 @@ def pack_verb_experiment(
 
 @step(outputs=[ARCHIVE], templates=_TEMPLATES, when=with_design, target="experiment")
 def pack_sequence_experiment(
-    files: Files, folder: str, design: Design, conditions: list[Condition]
+    files: Files, folder: str, design: Design, taught: list[Condition]
 ) -> None:
     """Build the experiment on sequences, as an archive for JATOS."""
     from learnability.experiment import archive, sequence_site
 
     with archive.building(STATE) as site, files.create(ARCHIVE) as file:
-        archive.pack(
-            sequence_site.fill_site(_file_name(folder), design, conditions, site), site, file
-        )
+        archive.pack(sequence_site.fill_site(_file_name(folder), design, taught, site), site, file)
 
 
 # The folder itself is no output, so a rebuild leaves alone whatever else is put in it.

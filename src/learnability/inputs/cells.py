@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from learnability.errors import InputError
@@ -187,6 +188,7 @@ class Table:
         )
 
 
+@lru_cache(maxsize=4096)
 def label(text: str) -> str:
     """A value without its case, or the '.0' that programs add to whole numbers."""
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text).casefold()

@@ -16,6 +16,8 @@ PARTICIPANT_NAMES = (
 """As people, Gorilla, Prolific, Mechanical Turk and JATOS call it."""
 ID_NAMES = ("id", "ResponseId")
 """These may as well number the rows, so they count only where there is none of the others."""
+NO_ID = ("", "NULL", "undefined")
+"""What PCIbex and jsPsych log for an id that was never set."""
 
 
 def find_participant(table: Table, setting: str, names: Sequence[str] = ()) -> str | None:

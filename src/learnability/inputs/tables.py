@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -144,8 +145,9 @@ def _within_limit(path: Path, rows: RawRows, limit: int) -> Iterator[tuple[int, 
 
 
 def _filled(path: Path, rows: RawRows, limit: int) -> list[Line]:
-    """The rows that hold something, without stray spaces."""
-    lines = (line_of(n, list(map(clean, cells))) for n, cells in _within_limit(path, rows, limit))
+    """The rows that hold something, without stray spaces. Equal cells share their memory."""
+    tidy = cache(clean)
+    lines = (line_of(n, list(map(tidy, cells))) for n, cells in _within_limit(path, rows, limit))
     return [line for line in lines if line.cells]
 
 

@@ -22,6 +22,8 @@ def trial_table(judgments: Judgments, conditions: list[str]) -> pd.DataFrame:
     trials["item"] = trials["string"]
     if judgments.question == "choice":
         trials["item"] += " / " + trials["foil"]
+    if judgments.have_logs:
+        trials["listener"] = trials["participant"]
     order = trials["condition"].map(conditions.index)
     return trials.iloc[np.argsort(order, kind="stable")].reset_index(drop=True)
 

@@ -1,8 +1,9 @@
 """People's data once it has been read: plain values, in an order that no file decides."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from learnability.people.settings import Question
+from learnability.people.settings import DURING_EXPOSURE, Question
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,7 @@ class Participant:
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """How often one person accepted a verb in a structure, or a string, or chose a target."""
 
     participant: str
@@ -32,8 +32,7 @@ class Answer:
     trials: int
 
 
-@dataclass(frozen=True, order=True)
-class Trial:
+class Trial(NamedTuple):
     """One answer in a study of sequences."""
 
     participant: str
@@ -49,6 +48,27 @@ class Trial:
     """The seed whose input this person heard, or 0 if that is not known."""
     tests: tuple[str, ...] = ()
     """Every test set that has the item, of which `test` is the first."""
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """One person's answers during exposure. Each list has an entry for every word they heard."""
+
+    participant: str
+    condition: str
+    words: list[str]
+    responses: list[str]
+    """The word that they guessed, or the key that they pressed; "" if there was none."""
+    times: list[float | None]
+    """In milliseconds."""
+    correct: list[bool]
+    """True where the file does not say."""
+
+    @property
+    def answered(self) -> int:
+        """How many trials have a time or, if none has, a guess."""
+        timed = len(self.times) - self.times.count(None)
+        return timed or len(self.responses) - self.responses.count("")
 
 
 @dataclass(frozen=True)
@@ -86,7 +106,15 @@ class Judgments:
     trials: list[Trial] = field(default_factory=list)
     question: Question = "yes_no"
     scale: tuple[float, float] | None = None
+    exposures: list[Exposure] = field(default_factory=list)
+    """In place of `answers` and `trials`, if the question was asked during exposure."""
+    have_logs: bool = False
+    """Whether learners hear what each of these people heard."""
     reading: list[str] = field(default_factory=list, compare=False)
     """One trial in words, and how many trials each person has, for the user to check."""
     warnings: list[str] = field(default_factory=list, compare=False)
     """Signs of a misreading that were too weak to stop the run."""
+
+    @property
+    def during_exposure(self) -> bool:
+        return self.question in DURING_EXPOSURE

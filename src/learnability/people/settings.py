@@ -1,4 +1,4 @@
-"""The `judgments:` block of a study's config."""
+"""The `judgments:` and `heard:` blocks of a study's config."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -9,7 +9,9 @@ from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, Settings
 
 Source = Literal["collected", "published", "scripted", "simulated"]
-Question = Literal["yes_no", "choice", "rating"]
+Question = Literal["yes_no", "choice", "rating", "guess", "reaction_time"]
+DURING_EXPOSURE = ("guess", "reaction_time")
+"""The questions that are answered at each word of the input."""
 BLANK, FILLED = "(blank)", "(filled)"
 """Under `keep`, these stand for a missing value, and for any other."""
 
@@ -61,6 +63,17 @@ class JudgmentColumns(Settings):
     response: Name | None = None
     """The answer. By default `response`, `judgment`, `answer`, or the keys that PsychoPy or
     E-Prime logged. For a rating also `rating`, and for a choice also `choice` or `correct`."""
+    grammatical: Name | None = None
+    """With `heard` and no `tests`, whether a string that was judged alone is grammatical. By
+    default `grammatical` or `legal`."""
+    trial: Name | None = None
+    """For answers during exposure, the trial's number in `heard`. By default `trial`."""
+    rt: Name | None = None
+    """The reaction time, in milliseconds or seconds. By default `rt`, or what PsychoPy or E-Prime
+    logged."""
+    correct: Name | None = None
+    """Beside a reaction time, whether the key was the right one. By default `correct` or the like;
+    failing that, it follows from `response`."""
 
     @model_validator(mode="after")
     def _needed_columns(self) -> Self:
@@ -120,7 +133,8 @@ class JudgmentSettings(Settings):
     """The names of the columns, where they are not the usual ones."""
     question: Question | None = None
     """What people were asked. By default `rating` if there is a `scale`, `choice` if the file has
-    two strings for each trial, and otherwise `yes_no`."""
+    two strings for each trial, and otherwise `yes_no`. A `guess` of each word before it is shown,
+    or a `reaction_time` to it, is given during exposure."""
     scale: tuple[float, float] | None = None
     """The ends of a rating scale: the least grammatical or familiar, and then the most."""
     within: bool = False
@@ -148,3 +162,40 @@ class JudgmentSettings(Settings):
         if self.question and (self.question == "rating") != bool(self.scale):
             raise ValueError("ratings, and only ratings, need a 'scale', such as [1, 7]")
         return self
+
+
+class HeardColumns(Settings):
+    """What the log calls each column. In the file of judgments, `judgments.columns` applies too."""
+
+    participant: Name | None = None
+    """Who heard it. By default as in `judgments.columns`."""
+    trial: Name | None = None
+    """The number that gives the order, from 0 or 1. By default `trial`. `none` goes by the order of
+    the rows."""
+    word: Name | None = None
+    """The one word of each trial. By default `word`, `syllable` or `symbol`."""
+    string: Name | None = None
+    """In place of `word`, a string, which any `pause` follows. By default `string`, `sentence`,
+    `stimulus` or `item`."""
+    condition: Name | None = None
+    """The participant's group. By default `condition` or `group`. `none` gives one group."""
+
+    @model_validator(mode="after")
+    def _word_or_string(self) -> Self:
+        if self.word and self.string and not (is_none(self.word) or is_none(self.string)):
+            raise ValueError("name either 'word' or 'string'")
+        return self
+
+
+class HeardSettings(Settings):
+    """What each participant heard, one row a trial."""
+
+    path: str = Field(min_length=1)
+    """A file or a folder, in any format that `judgments` can have. It may be the same one."""
+    columns: HeardColumns = HeardColumns()
+    """The names of the columns, where they are not the usual ones."""
+    prepare: Name | None = None
+    """As `judgments.prepare`, which is the default if the path is the same. `none` reads the rows
+    as they are."""
+    keep: dict[Name, Kept] = Field(default={})
+    """Which rows were heard, as in `judgments.keep`. Rows with no word are always passed over."""

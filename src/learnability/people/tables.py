@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -80,7 +80,8 @@ def write(files: Files, data: Judgments, /, **tables: pd.DataFrame) -> None:
 
 
 def data_frame(records: Sequence[Any], kind: type) -> pd.DataFrame:
-    return pd.DataFrame(map(vars, records), columns=[field.name for field in fields(kind)])
+    columns = list(kind.__annotations__)
+    return pd.DataFrame(map(attrgetter(*columns), records), columns=columns)
 
 
 def _in_order(table: pd.DataFrame, *columns: str) -> pd.DataFrame:

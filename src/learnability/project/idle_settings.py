@@ -176,7 +176,7 @@ def _of_experiment(study: Sequences) -> Reasons:
 
 def _own_settings(study: Sequences, learner: str, condition: str) -> list[dict[str, Any]]:
     """What the study, and then the condition, give one learner."""
-    changed = (study.settings.conditions[condition] or {}).get("learners")
+    changed = (study.settings.conditions.get(condition) or {}).get("learners")
     in_condition = changed.get(learner) if isinstance(changed, dict) else None
     return [study.settings.learners.get(learner) or {}, in_condition or {}]
 

@@ -16,6 +16,7 @@ from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials
 from learnability.experiment.sequence_design import Design, SequenceExperiment, resolve_design
 from learnability.experiment.sequence_trials import heard_hash
+from learnability.inputs.cells import is_none
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
@@ -27,7 +28,9 @@ from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import has_files, read_judgments
 from learnability.people.reconstructed import Reconstructed, read_reconstructed
 from learnability.people.records import Judgments
-from learnability.people.settings import JudgmentSettings
+from learnability.people.settings import HeardSettings, JudgmentSettings
+from learnability.project.heard import HeardStudy, follows_logs
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.study import SequenceStudy, main_learner, resolve_sequences
 from learnability.verbs.counts import read_counts
@@ -36,6 +39,9 @@ from learnability.verbs.study import VerbComparison, VerbStudy, resolve_verbs
 
 
 class SequenceConfig(FitSettings, SequenceSettings):
+    heard: HeardSettings | None = None
+    """In place of a language: a log of what each participant heard. Each learner hears each log
+    once, unless `training.epochs` is given."""
     judgments: JudgmentSettings | None = None
     """People's trial-level judgments of the test strings."""
     replicas: ReplicaSettings | None = None
@@ -82,10 +88,17 @@ class Sequences(_Additions, SequenceStudy):
     entrants: dict[str, Entrant]
     design: Design | None
     """Its experiment for people."""
+    language: list[Condition] = field(default_factory=list)
+    """The language that it describes, if its learners hear participants' logs instead."""
     replicas: list[Replicas] = field(default_factory=list)
     """A cohort for each reading that is replicated."""
     published_experiment: Experiment | None = None
     """Its part in the battery."""
+
+    @property
+    def taught(self) -> list[Condition]:
+        """The conditions that its experiment teaches."""
+        return self.language or self.conditions
 
     @property
     def all_cohorts(self) -> list[Cohort]:
@@ -144,8 +157,9 @@ def resolve_study(
         else:
             parts = _verbs(settings, frame, folder, document, at)
         claims = read_claims(Path(settings.claims), _names(parts)) if settings.claims else []
-    if settings.judgments and settings.judgments.prepare:
-        parts["sources"] |= user_code.sources([settings.judgments.prepare])
+    for block in filter(None, (settings.judgments, getattr(settings, "heard", None))):
+        if block.prepare and not is_none(block.prepare):
+            parts["sources"] |= user_code.sources([block.prepare])
     named = {"name": name, "folder": folder, "settings": settings}
     return KINDS[kind](**named, columns=columns, claims=claims, **parts)
 
@@ -175,13 +189,20 @@ def _names(parts: dict[str, Any]) -> dict[str, list[str]]:
 def _sequences(
     name: str, settings: SequenceConfig, folder: str, document: Document, at: Keys
 ) -> dict[str, Any]:
-    parts, judgments = resolve_sequences(settings, folder, document, at), None
+    heard, judgments, language = (
+        HeardStudy(settings, document, at).read() if follows_logs(settings) else ([], None, [])
+    )
+    parts = resolve_sequences(settings, folder, document, at, heard)
     conditions, design = {each.name: each for each in parts["conditions"]}, None
     if settings.experiment:
         design = resolve_design(
-            settings.experiment, parts["conditions"], settings.seeds, document, (*at, "experiment")
+            settings.experiment,
+            language or parts["conditions"],
+            settings.seeds,
+            document,
+            (*at, "experiment"),
         )
-    if settings.judgments and has_files(settings.judgments):
+    if settings.judgments and not heard and has_files(settings.judgments):
         tests = {
             condition.name: {name: GivenTest.of(test) for name, test in condition.tests.items()}
             for condition in parts["conditions"]
@@ -195,7 +216,12 @@ def _sequences(
         parts["published_experiment"] = plan_experiment(
             name, folder, entry, parts["conditions"], cohorts, settings.fit, parts["note"]
         )
-    return parts | {"judgments": judgments, "entrants": entrants, "design": design}
+    return parts | {
+        "judgments": judgments,
+        "entrants": entrants,
+        "design": design,
+        "language": language,
+    }
 
 
 def _verbs(

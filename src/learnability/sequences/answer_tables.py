@@ -12,12 +12,12 @@ from learnability.errors import naming
 from learnability.notes import log
 from learnability.sequences import answers
 from learnability.sequences.answers import WORD_SCORES, Answers
-from learnability.sequences.cohorts import LearnerCohort, with_stimuli
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.language.test_sets import MAX_PAIRS
-from learnability.sequences.score_tables import score_row
+from learnability.sequences.score_tables import score_row, with_participant
 from learnability.sequences.scores import choices
-from learnability.sequences.stored_runs import StoredRun
+from learnability.sequences.stored_runs import stored_runs
 
 _RUN = ["learner", "condition", "seed", "test"]
 _WORD = ["string", "grammatical", "position", "word"]
@@ -44,15 +44,16 @@ def write_answers(
     """Test one run at a time, and write its rows as they come. Gives the scores at every epoch."""
     rows = []
     with ExitStack() as stack:
-        tables = _Tables(files, stack, main_learner)
-        for cohort, stimuli in with_stimuli(learners, conditions):
-            for simulation in cohort.simulations:
-                run = StoredRun(cohort, stimuli, simulation.number, files.result(simulation))
-                with naming(simulation.name):
-                    for test, epoch, found in run.answers(curves=True):
-                        rows.append(score_row(cohort, run.seed, test, epoch, found, note))
-                        tables.add(rows[-1], found)
-                    tables.add_chunks(rows[-1], run.chunks())
+        tables = _Tables(files, stack, main_learner, bool(conditions[0].participants))
+        for run in stored_runs(files, learners, conditions):
+            labels = {"learner": run.cohort.learner, "condition": run.cohort.condition}
+            labels["participant"] = run.participant
+            with naming(run.name):
+                for test, epoch, found in run.answers(curves=True):
+                    row = score_row(run.cohort, run.seed, test, epoch, found, note, run.participant)
+                    rows.append(row)
+                    tables.add(row, found)
+                tables.add_chunks(labels | {"seed": run.seed}, run.chunks())
     for test in sorted(tables.too_many_pairs):
         log.warning(
             f"Warning: choices.csv leaves out the test set '{test}', which has over {MAX_PAIRS:,} "
@@ -74,10 +75,14 @@ def item_columns(found: Answers) -> Iterator[dict[str, np.ndarray]]:
 class _Tables:
     """Each of `TABLES`, open for writing. `labels` is a row of scores, which names the run."""
 
-    def __init__(self, files: Files, stack: ExitStack, main_learner: str) -> None:
+    def __init__(
+        self, files: Files, stack: ExitStack, main_learner: str, by_participant: bool
+    ) -> None:
         self.main_learner, self.too_many_pairs = main_learner, set[str]()
         self.writers = {
-            name.partition(".")[0]: stack.enter_context(files.table_writer(name, columns))
+            name.partition(".")[0]: stack.enter_context(
+                files.table_writer(name, with_participant(columns) if by_participant else columns)
+            )
             for name, columns in TABLES.items()
         }
 

@@ -25,6 +25,7 @@ SRN = "srn"
 
 MAX_STRETCH = 20_000_000
 MAX_TRACED, MAX_EXPECTATIONS = 2_000_000, 30_000_000
+SECONDS_PER_PARTICIPANT, BYTES_PER_EXPECTATION = 0.005, 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +44,7 @@ class LearnerCohort(Cohort):
     hears_pause: bool
     """Whether the pause is one of its words."""
     words: int
-    """How many it hears."""
+    """How many it hears, in all."""
 
     @property
     def kind(self) -> str:
@@ -87,7 +88,8 @@ def plan_cohorts(
                 _warn_left_out(name, entry.lacks)
                 break
             stem = f"{folder}/{place}/{folders[condition.name]}/seed"
-            cohorts.append(entry.cohort(stem, settings.seeds))
+            plan = entry.cohort_of_participants if condition.participants else entry.cohort
+            cohorts.append(plan(stem, settings.seeds))
             if name == SRN:
                 shown[condition.name] = entry.condition
     if not cohorts:
@@ -99,15 +101,28 @@ def plan_cohorts(
 def with_stimuli(
     cohorts: list[LearnerCohort], conditions: list[Condition]
 ) -> Iterator[tuple[LearnerCohort, Stimuli]]:
-    """Each cohort, with what it hears and is tested on. Those that are alike share one object."""
+    """Each cohort, with what it hears and is tested on, in a study without `heard`."""
+    return ((cohort, stimuli[""]) for cohort, stimuli in with_participants(cohorts, conditions))
+
+
+def with_participants(
+    cohorts: list[LearnerCohort], conditions: list[Condition]
+) -> Iterator[tuple[LearnerCohort, dict[str, Stimuli]]]:
+    """Each cohort, with each participant's stimuli. A study without `heard` has one, named "".
+
+    Cohorts that are alike share the same objects.
+    """
     by_name = {condition.name: condition for condition in conditions}
-    made: dict[tuple[Any, ...], Stimuli] = {}
+    made: dict[tuple[Any, ...], dict[str, Stimuli]] = {}
     for cohort in cohorts:
         epochs = [phase["epochs"] for phase in cohort.recipe.inputs.get("earlier", [])]
         if (key := (cohort.condition, cohort.reset_at_test, *epochs)) not in made:
-            stimuli = Stimuli.of(by_name[cohort.condition], cohort.reset_at_test)
-            earlier = [replace(p, epochs=n) for p, n in zip(stimuli.earlier, epochs, strict=True)]
-            made[key] = replace(stimuli, earlier=earlier)
+            made[key] = {}
+            for participant, own in by_name[cohort.condition].each_participant():
+                earlier = [replace(p, epochs=n) for p, n in zip(own.earlier, epochs, strict=True)]
+                made[key][participant] = replace(
+                    Stimuli.of(own, cohort.reset_at_test), earlier=earlier
+                )
         yield cohort, made[key]
 
 
@@ -158,7 +173,7 @@ class _LearnerInCondition:
 
         self.shared_sweeps = condition.sweeps
         changes = self._design_changes()
-        self._refuse_clash(changes, study.conditions[condition.name] or {})
+        self._refuse_clash(changes, study.conditions.get(condition.name) or {})
         design = condition.settings
         blocks = {
             block: document.validate(
@@ -223,6 +238,34 @@ class _LearnerInCondition:
         if self.model == SRN and design.training.reset_context and any(runs_on):
             cause = "a trace can reset the context only at a pause, and these strings run together."
             raise self._design_error(("training", "reset_context"), cause)
+
+    def cohort_of_participants(self, stem: str, seeds: int) -> LearnerCohort:
+        """Each seed is one piece of work, in which a new learner hears each participant's input."""
+        group, people = self.condition, dict(self.condition.each_participant())
+        self.condition = longest = max(people.values(), key=lambda own: own.sweeps)
+        one = self.cohort(stem, seeds)  # which checks the settings and limits
+        self.condition, words = group, group.sweeps
+        inputs = [
+            {
+                "name": name,
+                "words": own.sweeps_per_epoch,
+                "stimuli": Stimuli.of(own, one.reset_at_test).as_json(),
+            }
+            for name, own in people.items()
+        ]
+        recipe = Recipe(
+            "learner",
+            "learnability.sequences.participants:ParticipantsTraining",
+            one.recipe.version,
+            one.recipe.length,
+            {"model": self.model, "options": one.options, "order": "as_listed"},
+            {"participants": inputs},
+        )
+        seconds = one.cost.seconds * words / longest.sweeps + SECONDS_PER_PARTICIPANT * len(people)
+        traced = sum(own.sweeps * len(own.lexicon.words) for own in people.values())
+        cost = Cost(seconds, one.cost.megabytes + BYTES_PER_EXPECTATION * traced / 1e6)
+        own_epochs = words != self.shared_sweeps
+        return replace(one, recipe=recipe, cost=cost, words=words, own_epochs=own_epochs)
 
     def _model(self, given: object) -> str:
         model = catalogue.reference(given)

@@ -1,5 +1,6 @@
 """Controls that should fail: each learner untrained, and after the same words scrambled."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,11 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.errors import naming
 from learnability.notes import join_notes
-from learnability.sequences.cohorts import LearnerCohort, with_stimuli
+from learnability.sequences.cohorts import LearnerCohort, with_participants
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.score_tables import after_training, score_row
+from learnability.sequences.score_tables import after_training, by_unit, score_row
 from learnability.sequences.scores import ERRORS, SCORES, shown_score
-from learnability.sequences.stored_runs import StoredRun, untrained
+from learnability.sequences.stored_runs import stored_runs, untrained
 from learnability.sequences.testing import Tester
 from learnability.stats.intervals import mean_interval
 
@@ -28,22 +29,22 @@ def control_scores(
     conditions: list[Condition],
 ) -> pd.DataFrame:
     rows = []
-    for cohort, stimuli in with_stimuli(learners, conditions):
-        for simulation in cohort.simulations:
+    for cohort, people in with_participants(learners, conditions):
+        for simulation, (participant, stimuli) in product(cohort.simulations, people.items()):
             seed = simulation.number
             with naming(f"{simulation.name}, untrained as a control"):
                 learner = untrained(cohort, stimuli, seed)
                 for of_phase in stimuli.by_phase.values():
                     tester = Tester(learner, cohort.model, of_phase, seed)
                     for test, found in tester.all_answers(every_word=False).items():
-                        rows.append(score_row(cohort, seed, test, 0, found, ""))
+                        rows.append(score_row(cohort, seed, test, 0, found, "", participant))
     controls = ["untrained"] * len(rows)
-    for cohort, stimuli in with_stimuli(scrambled, conditions):
-        for simulation in cohort.simulations:
-            seed = simulation.number
-            with naming(simulation.name):
-                run = StoredRun(cohort, stimuli, seed, files.result(simulation))
-                rows += [score_row(cohort, seed, *each, "") for each in run.answers()]
+    for run in stored_runs(files, scrambled, conditions):
+        with naming(run.name):
+            for test, epoch, found in run.answers():
+                rows.append(
+                    score_row(run.cohort, run.seed, test, epoch, found, "", run.participant)
+                )
     controls += ["scrambled"] * (len(rows) - len(controls))
     table = after_training(pd.DataFrame(rows)).drop(columns=["epochs", "note", *ERRORS])
     table.insert(0, "control", controls)
@@ -57,6 +58,7 @@ def compare(scores: pd.DataFrame, controls: pd.DataFrame, note: str) -> pd.DataF
     it passes if the learner is not reliably better.
     """
     rows: list[dict[str, Any]] = []
+    scores, controls = by_unit(scores), by_unit(controls)
     by, cells = ["learner", "condition", "test"], controls.groupby(["learner", "condition", "test"])
     for cell, own in scores.groupby(by, sort=False):
         score = shown_score(own)

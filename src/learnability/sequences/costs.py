@@ -20,12 +20,15 @@ def of_testing(study: SequenceStudy, curves: bool = True) -> Cost:
     """Every learner, after training and, with `curves`, at each snapshot."""
     conditions, seconds, rows = {each.name: each for each in study.conditions}, 0.0, 0
     for cohort in study.learners:
-        condition = conditions[cohort.condition]
-        per_word = SECONDS_PER_SCORE + len(condition.lexicon.words) * SECONDS_PER_PROBABILITY
-        once = _network_seconds(condition) if cohort.model == SRN else _words(condition) * per_word
-        times = count_snapshots(condition) if curves else 1
-        seconds += cohort.size * (SECONDS_PER_FILE + times * once)
-        rows += cohort.size * times * len(condition.tests)
+        seconds += cohort.size * SECONDS_PER_FILE
+        for participant, condition in conditions[cohort.condition].each_participant():
+            per_word = SECONDS_PER_SCORE + len(condition.lexicon.words) * SECONDS_PER_PROBABILITY
+            once = (
+                _network_seconds(condition) if cohort.model == SRN else _words(condition) * per_word
+            )
+            times = count_snapshots(condition) if curves and not participant else 1
+            seconds += cohort.size * times * once
+            rows += cohort.size * times * len(condition.tests)
     return Cost(seconds, _megabytes(study, rows))
 
 

@@ -22,10 +22,13 @@ MOST_SEEDS, MOST_WORDS = 20, 200_000
 
 def training(study: str, conditions: list[Condition]) -> pd.DataFrame:
     table = pd.DataFrame(
-        _training(c, number, phase) for c in conditions for number, phase in enumerate(c.phases, 1)
+        _training(own, number, phase) | ({"participant": participant} if participant else {})
+        for condition in conditions
+        for participant, own in condition.each_participant()
+        for number, phase in enumerate(own.phases, 1)
     )
     warn(study, *dict.fromkeys(note for condition in conditions for note in condition.notes))
-    if len({condition.sweeps for condition in conditions}) == 1:
+    if "participant" in table or len({condition.sweeps for condition in conditions}) == 1:
         return table
     warning = "the conditions get different numbers of weight updates."
     if (tokens := table["tokens_per_epoch"]).nunique() > 1:
@@ -38,6 +41,9 @@ def training(study: str, conditions: list[Condition]) -> pd.DataFrame:
 
 
 def transitions(conditions: list[Condition], seeds: int) -> pd.DataFrame:
+    if conditions[0].participants:  # every seed hears the same
+        people = (each for condition in conditions for each in condition.each_participant())
+        return pd.concat(transitions([own], 1).assign(participant=name) for name, own in people)
     rows = []
     for condition in conditions:
         for number, phase in enumerate(condition.phases, start=1):

@@ -98,13 +98,17 @@ def _statistics(study: SequenceStudy, results: Results) -> list[Block]:
         heading("Statistics"),
         paragraph(
             f"For the simulated learner '{study.main_learner}' on the test set '{first}', with the "
-            "seed as the unit:"
+            f"{'participant' if study.has_participants else 'seed'} as the unit:"
         ),
         bullets(sentences, "quote"),
-        results.table("learner_anova", "Repeated-measures ANOVA", rows=_named(study, effects)),
+        results.table(
+            "learner_anova",
+            "ANOVA" if study.has_participants else "Repeated-measures ANOVA",
+            rows=_named(study, effects),
+        ),
         results.table(
             "learner_pairwise",
-            "Paired comparisons",
+            "Pairs of conditions" if study.has_participants else "Paired comparisons",
             "The difference is a minus b. Its interval is not corrected.",
             _named(study, results.read("learner_pairwise")),
             percent=True,
@@ -118,13 +122,17 @@ def _chunks(study: SequenceStudy, results: Results) -> list[Block]:
         return []
     by = ["learner", "condition"]
     table = chunks.groupby([*by, "chunk"], sort=False)["weight"].agg(weight="sum", seeds="count")
-    table = table.assign(weight=table["weight"] / study.settings.seeds).reset_index()
+    people = {condition.name: len(condition.participants) or 1 for condition in study.conditions}
+    table = table.reset_index()
+    table["weight"] /= study.settings.seeds * table["condition"].map(people)
     groups = table.groupby(by, sort=False)
     strongest = pd.concat(rows.nlargest(SHOWN_CHUNKS, "weight") for _, rows in groups)
     caption = (
         f"Up to {SHOWN_CHUNKS} for each, by their mean weight over all seeds. 'Seeds' counts those "
         "that have the chunk among their strongest. Each learner's weights have their own scale."
     )
+    if study.has_participants:
+        caption += " Here a seed counts once for each participant."
     return [results.table("chunks", "The chunks that the learners found", caption, strongest)]
 
 

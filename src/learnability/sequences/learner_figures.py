@@ -58,12 +58,12 @@ def _drawn(means: pd.DataFrame) -> pd.DataFrame:
     return means.assign(trained=means["trained"].where(means["trained_score"] == means["score"]))
 
 
-def note(means: pd.DataFrame) -> str:
+def note(means: pd.DataFrame, units: str = "seeds") -> str:
     means = _drawn(means)
     absent = means[means["n"] == 0].groupby("learner", sort=False)["test"].unique()
     return join_notes(
         "Simulated learners.",
-        "Bars are 95% intervals of the mean over seeds." if means["low"].notna().any() else "",
+        f"Bars are 95% intervals of the mean over {units}." if means["low"].notna().any() else "",
         "Open diamonds: on training strings." if means["trained"].notna().any() else "",
         f"The first {MOST_PANELS} test sets." if means["test"].nunique() > MOST_PANELS else "",
         *(f"Not applicable to '{name}': {', '.join(tests)}." for name, tests in absent.items()),

@@ -178,7 +178,7 @@ def _meaning(score: str) -> str:
 
 def _is_training(study: SequenceStudy) -> bool:
     """Whether the first test set is just the training strings."""
-    return all(
+    return not study.has_participants and all(
         set(next(iter(c.tests.values())).grammatical.strings) == set(c.training.strings)
         for c in study.conditions
     )

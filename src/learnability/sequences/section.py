@@ -2,14 +2,14 @@
 
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading
-from learnability.sequences import findings_section, opening_section, trace_section
+from learnability.sequences import findings_section, heard_section, opening_section, trace_section
 from learnability.sequences.cohorts import SRN
 from learnability.sequences.description import MOST_SEEDS
 from learnability.sequences.methods import learner_methods, network_methods, test_methods
-from learnability.sequences.opening_section import language, question
+from learnability.sequences.opening_section import question
 from learnability.sequences.study import SequenceStudy
 
-__all__ = ["language", "question"]
+__all__ = ["question"]
 
 
 def main_figure(study: SequenceStudy, results: Results) -> Block:
@@ -22,6 +22,10 @@ def headline(study: SequenceStudy, results: Results) -> list[Block]:
     if study.has_tests:
         return opening_section.headline(study, results)
     return trace_section.headline(study, results)
+
+
+def language(study: SequenceStudy) -> str:
+    return (heard_section if study.has_participants else opening_section).language(study)
 
 
 def cautions(study: SequenceStudy, results: Results) -> list[str]:
@@ -76,6 +80,8 @@ def findings(study: SequenceStudy, results: Results) -> list[Block]:
 
 
 def methods(study: SequenceStudy, results: Results) -> list[Block]:
+    if study.has_participants:
+        return [bullets([" ".join(heard_section.methods(study))], "quote")]
     paragraphs = [learner_methods(study)] if study.has_other_learners else []
     has_default = SRN in study.learner_names  # the study's `network` and `training` are its own
     paragraphs.append(network_methods(study) if has_default else test_methods(study))

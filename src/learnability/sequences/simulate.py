@@ -72,10 +72,13 @@ def start_training(
     epochs: int,
     seed: int,
     order_seed: int | None = None,
+    scrambled: bool = False,
 ) -> LearnerTraining:
     """The first half of `simulate`, for work that may be stopped before `answers_after`."""
     settings = {"model": model, "options": options, "order": stimuli.training_order}
     inputs = learner_inputs(catalogue.load(model), stimuli)
+    if scrambled:
+        inputs["scrambled"] = True
     recipe = Recipe("learner", "", "", epochs, settings, inputs)
     return LearnerTraining(recipe, seed, order_seed, stimuli)
 

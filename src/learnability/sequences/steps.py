@@ -54,7 +54,7 @@ def _with_controls(study: object) -> bool:
 
 def _with_curves(study: object) -> bool:
     """Whether a learner can be tested part-way: an SRN, or any that hears several epochs."""
-    if not (isinstance(study, SequenceStudy) and study.has_tests):
+    if not (isinstance(study, SequenceStudy) and study.has_tests) or study.has_participants:
         return False
     return with_networks(study) or any(cohort.epochs_until(0) > 1 for cohort in study.learners)
 
@@ -214,10 +214,10 @@ def summarise_scores(
     """Average over seeds, beside any published means, and warn if training breaks down."""
     from learnability.notes import noted, warn
     from learnability.sequences import summaries
-    from learnability.sequences.score_tables import main_view, write_with_view
+    from learnability.sequences.score_tables import by_unit, main_view, write_with_view
     from learnability.sequences.shape import shapes
 
-    by_epoch = files.table("learner_scores_by_epoch.csv")
+    by_epoch = by_unit(files.table("learner_scores_by_epoch.csv"))
     files.write_table("learner_means.csv", summaries.means(by_epoch[by_epoch["final"]]))
     curves = summaries.curves(by_epoch)
     files.write_table("learner_curves.csv", curves)
@@ -225,11 +225,12 @@ def summarise_scores(
     beside = summaries.beside_published(name, curves, conditions, published, learner_kinds)
     files.write_table("learner_published.csv", beside)
     files.write_table("table1.csv", main_view(beside, main_learner))
+    paired = by_epoch[:0] if conditions[0].participants else by_epoch  # a shape needs pairs
     falls = summaries.falls(by_epoch, factor)
     warn(name, *falls["note"])
     for table, rows in {
         "falls": noted(falls, after=note),
-        "shape": shapes(by_epoch, [each.name for each in conditions]).assign(note=note),
+        "shape": shapes(paired, [each.name for each in conditions]).assign(note=note),
         "item_choice": summaries.item_choices(files, conditions, note),
     }.items():
         write_with_view(files, table, rows, main_learner)
@@ -272,13 +273,14 @@ def read_hidden_states(
     outputs=[Figure("learners", "Each simulated learner's mean score, with its 95% interval.")],
     when=with_other_learners,
 )
-def draw_learners(files: Files, factor: str) -> None:
+def draw_learners(files: Files, factor: str, has_participants: bool) -> None:
     """Draw the learners side by side, on each test set."""
     from learnability.report.style import save
     from learnability.sequences import learner_figures
 
     means = files.table("learner_means.csv")
-    save(files, "learners", learner_figures.scores(means, factor), learner_figures.note(means))
+    note = learner_figures.note(means, "participants" if has_participants else "seeds")
+    save(files, "learners", learner_figures.scores(means, factor), note)
 
 
 @step(

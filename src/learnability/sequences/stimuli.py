@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -143,11 +143,11 @@ class Stimuli:
 
     def as_json(self) -> dict[str, Any]:
         """For a key. Defaults are left out, so that a later release can add to them."""
-        return TypeAdapter(Stimuli).dump_python(self, mode="json", exclude_defaults=True)
+        return _adapter().dump_python(self, mode="json", exclude_defaults=True)
 
     @staticmethod
     def from_json(values: dict[str, Any]) -> "Stimuli":
-        return TypeAdapter(Stimuli).validate_python(values)
+        return _adapter().validate_python(values)
 
     def numbered(self, strings: list[str]) -> list[list[int]]:
         """Each string's words by their place in the lexicon, and then any pause."""
@@ -167,6 +167,11 @@ class Stimuli:
     @cached_property
     def _inputs(self) -> dict[str, Any]:
         return self.heard(self.lexicon.words) | {"words": self.lexicon.words, "pause": self.pause}
+
+
+@cache
+def _adapter() -> TypeAdapter[Stimuli]:
+    return TypeAdapter(Stimuli)
 
 
 Prompts = dict[tuple[str, ...], list[tuple[int, str, frozenset[str]]]]

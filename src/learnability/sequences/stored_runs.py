@@ -3,14 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
+from learnability.engine.files import Files
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import InputError, LearnerError
 from learnability.learners import catalogue
 from learnability.learners.arrays import group
 from learnability.learners.contract import Learner, Network
 from learnability.sequences.answers import Answers
-from learnability.sequences.cohorts import LearnerCohort
+from learnability.sequences.cohorts import LearnerCohort, learner_inputs, with_participants
 from learnability.sequences.kept_answers import kept_after, kept_answers, kept_chunks
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.participants import by_participant
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.testing import Chunks, Tester, strongest_chunks
 from learnability.sequences.training import create, restore, warn_no_curve
@@ -19,9 +22,24 @@ from learnability.sequences.training import create, restore, warn_no_curve
 class StoredRun:
     """A learner with a state is made again and tested now. Any other was tested as it ran."""
 
-    def __init__(self, cohort: LearnerCohort, stimuli: Stimuli, seed: int, arrays: Arrays) -> None:
+    def __init__(
+        self,
+        cohort: LearnerCohort,
+        stimuli: Stimuli,
+        seed: int,
+        arrays: Arrays,
+        participant: str = "",
+    ) -> None:
         self.cohort, self.stimuli, self.seed, self.arrays = cohort, stimuli, seed, arrays
-        self.keeps_answers = "exam" in cohort.recipe.inputs
+        self.participant = participant
+        """Whose input it heard, in a study with `heard`."""
+        self.keeps_answers = bool(participant) or "exam" in cohort.recipe.inputs
+
+    @property
+    def name(self) -> str:
+        """For a message."""
+        name = self.cohort.simulation(self.seed).name
+        return f"{name}, participant {self.participant}" if self.participant else name
 
     @cached_property
     def learner(self) -> Learner:
@@ -82,6 +100,18 @@ class StoredRun:
         return learner
 
 
+def stored_runs(
+    files: Files, cohorts: list[LearnerCohort], conditions: list[Condition]
+) -> Iterator[StoredRun]:
+    """Each seed's run of each cohort or, with `heard`, its run for each participant."""
+    for cohort, stimuli in with_participants(cohorts, conditions):
+        for simulation in cohort.simulations:
+            arrays = files.result(simulation)
+            kept = {"": arrays} if "" in stimuli else by_participant(arrays)
+            for participant, own in stimuli.items():
+                yield StoredRun(cohort, own, simulation.number, kept[participant], participant)
+
+
 def untrained(cohort: LearnerCohort, stimuli: Stimuli, seed: int) -> Learner:
     """One of a cohort's learners, before it has heard anything."""
     if catalogue.version(cohort.model) != cohort.recipe.version:
@@ -90,6 +120,8 @@ def untrained(cohort: LearnerCohort, stimuli: Stimuli, seed: int) -> Learner:
             "Run the same command again."
         )
     inputs, lexicon = cohort.recipe.inputs, stimuli.lexicon
+    if "participants" in inputs:
+        inputs = learner_inputs(catalogue.load(cohort.model), stimuli)
     if issubclass(catalogue.load(cohort.model), Network):
         # Its weights hold nothing of the coded words that it never heard, so it can take them now.
         inputs = {"words": lexicon.words, "codes": lexicon.codes, "pause": stimuli.pause}

@@ -1,5 +1,6 @@
 """A study of sequences, with its language written out and its learners found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -49,7 +50,9 @@ class SequenceStudy(Study):
     @property
     def networks(self) -> list[LearnerCohort]:
         """The SRN whose hidden units are looked at, in each condition. Empty if there is none."""
-        networks = [cohort for cohort in self.learners if cohort.model == SRN and self.has_tests]
+        if self.has_participants or not self.has_tests:  # each participant's has other units
+            return []
+        networks = [cohort for cohort in self.learners if cohort.model == SRN]
         return [cohort for cohort in networks if cohort.learner == main_learner(networks)]
 
     @property
@@ -63,8 +66,13 @@ class SequenceStudy(Study):
 
     @property
     def has_other_learners(self) -> bool:
-        """Whether it has any besides the default learner."""
-        return self.learner_names != [SRN]
+        """Whether it is shown as a set of learners, and not as the default one's networks."""
+        return self.learner_names != [SRN] or self.has_participants
+
+    @property
+    def has_participants(self) -> bool:
+        """Whether its learners hear what each participant heard."""
+        return bool(self.conditions[0].participants)
 
     @property
     def identity(self) -> Any:
@@ -110,10 +118,17 @@ def main_learner(cohorts: list[LearnerCohort]) -> str:
 
 
 def resolve_sequences(
-    settings: SequenceSettings, folder: str, document: Document, at: Keys
+    settings: SequenceSettings,
+    folder: str,
+    document: Document,
+    at: Keys,
+    heard: Sequence[Condition] = (),
 ) -> dict[str, Any]:
-    """The attributes of a `SequenceStudy` that follow from its settings."""
-    written_out = resolve_conditions(settings, document, at)
+    """The attributes of a `SequenceStudy` that follow from its settings.
+
+    `heard` are conditions with participants, in place of those that the settings describe.
+    """
+    written_out = list(heard) or resolve_conditions(settings, document, at)
     conditions, learners = plan_cohorts(settings, written_out, folder, document, at)
     epochs = min(condition.epochs for condition in conditions)
     controlled, pauses = settings.controls, {c.name: c.settings.pause for c in conditions}
@@ -124,7 +139,9 @@ def resolve_sequences(
         if controlled == "untrained":
             raise document.error((*at, "controls"), "this control needs a test set under 'tests'.")
     elif controlled is None:
-        paired = any(test.pairs for test in conditions[0].tests.values())
+        paired = any(
+            t.pairs for _, own in conditions[0].each_participant() for t in own.tests.values()
+        )
         controlled = paired or any(cohort.learner != SRN for cohort in learners)
     published = []
     if settings.published:

@@ -8,9 +8,10 @@ import pandas as pd
 
 from learnability.engine.files import Files
 from learnability.notes import join_notes, warn
-from learnability.sequences.cohorts import LearnerCohort, with_stimuli
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.stimuli import Stimuli
+from learnability.sequences.stored_runs import stored_runs
 from learnability.sequences.trace import Trace, stored_trace
 from learnability.stats.intervals import half_width
 
@@ -35,7 +36,7 @@ def write_traces(
     note: str,
 ) -> None:
     """Write trace.csv, trace_means.csv and trace_curves.csv."""
-    block = _block_size(max(_trials(c) for c in conditions))
+    block = _block_size(max(_trials(own) for c in conditions for _, own in c.each_participant()))
     sums, controls, without = [], [], []
     with files.table_writer("trace.csv", COLUMNS) as table:
         for cohort, stimuli, seed, participant, trace in stored_traces(files, learners, conditions):
@@ -71,9 +72,8 @@ def stored_traces(
     files: Files, cohorts: list[LearnerCohort], conditions: list[Condition]
 ) -> Iterator[tuple[LearnerCohort, Stimuli, int, str, Trace | None]]:
     """Each run's cohort, stimuli, seed, participant (or "") and trace, if its learner has one."""
-    for cohort, stimuli in with_stimuli(cohorts, conditions):
-        for seed, simulation in enumerate(cohort.simulations, start=1):
-            yield cohort, stimuli, seed, "", stored_trace(files.result(simulation))
+    for run in stored_runs(files, cohorts, conditions):
+        yield run.cohort, run.stimuli, run.seed, run.participant, stored_trace(run.arrays)
 
 
 def _trials(condition: Condition) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from learnability.inputs.cells import MISSING, label
@@ -38,6 +39,7 @@ def is_named_like_a_score(column: str | None) -> bool:
     return bool(_SCORE_NAME.fullmatch(column or ""))
 
 
+@lru_cache(maxsize=4096)
 def logged_answer(cell: str) -> str:
     """The one answer in a cell, without its case.
 

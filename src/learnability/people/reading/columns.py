@@ -1,7 +1,7 @@
 """Which column of a file of trials plays which role."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from learnability.inputs.cells import MISSING, Row, Table, is_none, label
@@ -25,11 +25,19 @@ USUAL_NAMES = {
     "foil": ("foil", "distractor"),
     "first": ("first", "left"),
     "second": ("second", "right"),
+    "trial": (
+        *(f"trial {suffix}".strip() for suffix in ("", "number", "num", "nr", "no", "n", "index")),
+        "trials.thisN",
+    ),
     "response": ("response", "judgment", "judgement", "answer", "key_resp.keys"),
 }
 RESPONSE_NAMES = set(map(squeeze, USUAL_NAMES["response"]))
 _TARGET_SIDES = ("target side", "target position")
-_OTHER_RESPONSES = {"yes_no": (), "choice": ("choice", "chosen"), "rating": ("rating",)}
+_OTHER_RESPONSES = {
+    "choice": ("choice", "chosen"),
+    "rating": ("rating",),
+    "guess": ("guess", "prediction"),
+}
 _OUR_TASKS: dict[str, Question] = {"grammar": "yes_no", "choice": "choice", "rating": "rating"}
 _TWO_STRINGS = (["target", "foil"], ["first", "second"])
 _KEYS_PRESSED = re.compile(r"(?i).*\.(keys|resp)|resp|key_press|button_pressed")
@@ -40,8 +48,9 @@ Columns = dict[str, str | None]
 """The column of each role."""
 
 
-def setting(role: str) -> str:
-    return f"judgments.columns.{role}"
+def setting(role: str, block: str = "judgments") -> str:
+    """The key that names a role's column."""
+    return f"{block}.columns.{role}"
 
 
 def is_ours(table: Table) -> bool:
@@ -49,11 +58,54 @@ def is_ours(table: Table) -> bool:
     return all(map(table.find, ("format_version", "data_source", "task")))
 
 
+def kept_rows(table: Table, keep: Iterable[tuple[str, Sequence[str]]]) -> list[Row]:
+    """The rows that have one of the listed values in each of the named columns."""
+    rows = table.rows
+    for name, values in keep:
+        column, wanted = table.find(name), set(map(label, values))
+        rows = [row for row in rows if _is_kept(label(row[column]), wanted)]
+    return rows
+
+
 def _is_kept(value: str, wanted: set[str]) -> bool:
     return value in wanted or (BLANK if value in MISSING else FILLED) in wanted
 
 
+def participant_column(table: Table, items: Iterable[tuple[Row, Hashable]], key: str) -> str | None:
+    """The column of participants. One called `id` may not just number the trials' `items`."""
+    column = find_participant(table, key)
+    if column in table.named_like(ID_NAMES):
+        pairs = {(row[column], item) for row, item in items if row[column]}
+        if len(pairs) == len(dict(pairs)) and len({item for _, item in pairs}) > 1:
+            raise table.error(
+                None,
+                f"'{column}' could be the participant, or number the trials or items. Name the "
+                f"participants' column with {key}, or set that to none if each file is one "
+                "participant.",
+            )
+    return column
+
+
+def condition_column(trials: Table, key: str) -> str | None:
+    """The column of groups. One that only says which sentences are grammatical holds none."""
+
+    def holds_groups(column: str) -> bool:
+        values = {label(row[column]) for row in trials.rows} - {""}
+        unset = trials.parts_are_runs and values == {"null"}  # PCIbex's Latin square
+        return not unset and values != {"grammatical", "ungrammatical"}
+
+    for name in USUAL_NAMES["condition"]:
+        if candidates := list(filter(holds_groups, trials.named_like([name]))):
+            return trials.only_one("condition", candidates, key)
+    return None
+
+
 class TrialColumns:
+    """Finds the columns of test trials, by the settings and then by their usual names."""
+
+    answer_roles: tuple[str, ...] = ("response",)
+    """The first is needed, and says whether a trial was answered."""
+
     def __init__(self, settings: JudgmentSettings, item_roles: Sequence[str]) -> None:
         self.settings, self.item_roles = settings, item_roles
         self.question: Question = settings.question or ("rating" if settings.scale else "yes_no")
@@ -65,6 +117,8 @@ class TrialColumns:
         """Names that mark a file's header."""
         names: list[str] = []
         for role, usual in USUAL_NAMES.items():
+            if role == "trial" and role not in self.item_roles:
+                continue
             names += [self.chosen[role]] if role in self.chosen else usual
         return names
 
@@ -93,27 +147,24 @@ class TrialColumns:
     def kept(self, table: Table) -> list[Row]:
         """The rows that may be test trials."""
         ours = [("task", list(_OUR_TASKS))] if is_ours(table) else []
-        rows = table.rows
-        for name, values in [*self.settings.keep.items(), *ours]:
-            column, wanted = table.find(name), set(map(label, values))
-            rows = [row for row in rows if _is_kept(label(row[column]), wanted)]
-        return rows
+        return kept_rows(table, [*self.settings.keep.items(), *ours])
 
     def find(self, table: Table, kept: list[Row]) -> Columns:
         columns: Columns = {}
         trials = replace(table, rows=kept)
-        for role in (*self.item_roles, "response", "condition", "participant"):
+        for role in (*self.item_roles, *self.answer_roles, "condition", "participant"):
             if role in self.chosen:
                 name = self.chosen[role]
                 columns[role] = None if is_none(name) else table.find(name)
             elif is_ours(table) and table.find(role):
                 columns[role] = table.find(role)
-            elif role == "response":
-                columns[role] = self._response(trials)
+            elif role in self.answer_roles:
+                columns[role] = self._answer(trials, role)
             elif role == "condition":
-                columns[role] = self._condition(trials)
+                columns[role] = condition_column(trials, setting(role))
             elif role == "participant":
-                columns[role] = self._participant(table, trials.rows, columns)
+                items = ((row, self.item(row, columns)) for row in trials.rows)
+                columns[role] = participant_column(table, items, setting(role))
             else:
                 columns[role] = self._item(trials, role)
             if role == self.item_roles[-1]:
@@ -125,10 +176,11 @@ class TrialColumns:
         return columns
 
     def item(self, row: Row, columns: Columns) -> tuple[str, ...]:
-        return tuple(row[columns[role]] for role in self.item_roles)
+        """The cells that say what a trial showed."""
+        return tuple([row[columns[role]] for role in self.item_roles])
 
     def is_answered(self, row: Row, columns: Columns) -> bool:
-        return logged_answer(row[columns["response"]]) not in self.yes_or_no.missing
+        return logged_answer(row[columns[self.answer_roles[0]]]) not in self.yes_or_no.missing
 
     def is_known_answer(self, cell: str) -> bool:
         """Whether a cell could be a yes, a no, or no answer."""
@@ -157,7 +209,7 @@ class TrialColumns:
         candidates = trials.named_like([role]) or trials.named_like(USUAL_NAMES[role])
         return trials.only_one(role, candidates, setting(role), words)
 
-    def _response(self, trials: Table) -> str | None:
+    def _answer(self, trials: Table, role: str) -> str | None:
         """The column with a usual name. The checks then ask whether its content bears that out."""
 
         def meanings(column: str) -> list[Hashable]:
@@ -169,7 +221,7 @@ class TrialColumns:
             ]
 
         named = trials.named_like(["response"]) or trials.named_like(USUAL_NAMES["response"])
-        named += trials.named_like(_OTHER_RESPONSES[self.question])
+        named += trials.named_like(_OTHER_RESPONSES.get(self.question, ()))
         logged = [c for c in trials.columns if _KEYS_PRESSED.fullmatch(trials.unclear.get(c, c))]
         candidates = list(dict.fromkeys(named + logged))
         candidates = candidates or trials.named_like(["responses"])  # a survey in older jsPsych
@@ -179,38 +231,12 @@ class TrialColumns:
         candidates.sort(key=lambda column: squeeze(column) == "answer")
         return trials.only_one("response", candidates, setting("response"), meanings)
 
-    def _condition(self, trials: Table) -> str | None:
-        """A column that only says which sentences are grammatical holds no groups."""
-
-        def holds_groups(column: str) -> bool:
-            values = {label(row[column]) for row in trials.rows} - {""}
-            unset = trials.parts_are_runs and values == {"null"}  # PCIbex's Latin square
-            return not unset and values != {"grammatical", "ungrammatical"}
-
-        for name in USUAL_NAMES["condition"]:
-            if candidates := list(filter(holds_groups, trials.named_like([name]))):
-                return trials.only_one("condition", candidates, setting("condition"))
-        return None
-
-    def _participant(self, table: Table, trials: list[Row], columns: Columns) -> str | None:
-        column = find_participant(table, setting("participant"))
-        if column in table.named_like(ID_NAMES):
-            pairs = {(row[column], self.item(row, columns)) for row in trials if row[column]}
-            if len(pairs) == len(dict(pairs)) and len({item for _, item in pairs}) > 1:
-                raise table.error(
-                    None,
-                    f"'{column}' could be the participant, or number the trials or items. Name "
-                    f"the participants' column with {setting('participant')}, or set that to "
-                    "none if each file is one participant.",
-                )
-        return column
-
     def missing(
         self, table: Table, columns: Columns, in_folder: bool, conditions: int
     ) -> tuple[str, str] | None:
         """The first column that is needed and absent, and the setting that names it."""
         chosen = self.chosen
-        needed = ["response", *self.item_roles]
+        needed = [self.answer_roles[0], *self.item_roles]
         needed += [role for role in columns if role in chosen and not is_none(chosen[role])]
         if not in_folder and "participant" not in chosen:
             needed.append("participant")

@@ -3,20 +3,37 @@
 from collections.abc import Iterable
 
 from learnability.inputs.cells import Row, Table, is_label, label
+from learnability.inputs.names import natural_order
 from learnability.inputs.text import plain
 from learnability.people.reading.columns import is_ours, setting
 from learnability.people.reading.names import Names
 
 
 class ConditionReader:
+    """Reads conditions from rows, and refuses two spellings of one."""
+
     def __init__(self, known: Iterable[str]) -> None:
         """A study of sequences has `known` conditions. In one of verbs, the files name them."""
         self.known = list(known)
         self.names = Names("a condition of this study", self.known)
         self.spellings: dict[str, str] = {}
 
+    def in_order(self, conditions: set[str]) -> list[str]:
+        """In the study's order, if it has one."""
+        return [
+            each
+            for each in self.known or sorted(conditions, key=natural_order)
+            if each in conditions
+        ]
+
     def read(
-        self, table: Table, name: str, trials: list[Row], rows: list[Row], column: str | None
+        self,
+        table: Table,
+        name: str,
+        trials: list[Row],
+        rows: list[Row],
+        column: str | None,
+        block: str = "judgments",
     ) -> str:
         """The participant's one condition, from the test trials or else from any row."""
         if column is None:
@@ -31,7 +48,7 @@ class ConditionReader:
 
         no_groups = (
             f"If '{column}' holds no groups, "
-            f"set {setting('condition')} to another column or to none."
+            f"set {setting('condition', block)} to another column or to none."
         )
         marked = with_group(trials) or with_group(rows)
         if not marked:

@@ -54,6 +54,8 @@ class _Match(NamedTuple):
 
 
 class Responses:
+    """Matches each row to one of the study's items."""
+
     def __init__(
         self,
         layout: TrialColumns,
@@ -74,6 +76,7 @@ class Responses:
     def item(
         self, table: Table, row: Row, columns: Columns, condition: str, coding: AnswerCoding
     ) -> Item:
+        """The item that a row shows."""
         shown = self.layout.item(row, columns)
         if not self.tests:
             advice = f"{NOT_A_TRIAL} {_RENAME}"
@@ -84,6 +87,20 @@ class Responses:
         )
         strings = [self.strings[condition].match(table, row, text, advice) for text in shown]
         tests, grammatical = self._tests(table, row, columns, condition, strings)
+        return self.of_strings(table, row, columns, condition, coding, strings, tests, grammatical)
+
+    def of_strings(
+        self,
+        table: Table,
+        row: Row,
+        columns: Columns,
+        condition: str,
+        coding: AnswerCoding,
+        strings: list[str],
+        tests: tuple[str, ...],
+        grammatical: tuple[bool, ...],
+    ) -> Item:
+        """The item, once it is known which strings a row shows and which are grammatical."""
         item = Item(condition, test=tests[0], tests=tests)
         if coding.question != "choice":
             return item._replace(string=strings[0], grammatical=grammatical[0])

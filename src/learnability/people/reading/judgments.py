@@ -9,11 +9,11 @@ from learnability.inputs.names import natural_order
 from learnability.notes import counted, warn
 from learnability.people.reading import our_experiment
 from learnability.people.reading.answer_coding import Item
-from learnability.people.reading.files import list_files
+from learnability.people.reading.files import TrialFile, read_files
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.reader import SessionReader
 from learnability.people.reading.sessions import Session, choose_sessions, keep_one_source
-from learnability.people.records import Answer, Judgments, Participant, Trial
+from learnability.people.records import Answer, Exposure, Judgments, Participant, Trial
 from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import Counts
 
@@ -43,16 +43,26 @@ def read_judgments(
 
     The other arguments say what our experiment now teaches. Anyone taught otherwise is left out.
     """
-    if not tests and (settings.scale or settings.within or settings.question == "choice"):
+    if not tests and (
+        settings.scale or settings.within or settings.question not in (None, "yes_no")
+    ):
         raise InputError(
             "judgments: a study of verbs takes yes/no answers here, with conditions between "
             "participants. Ratings of verbs go under 'ratings'."
         )
     reader = SessionReader(settings, cells or set(), tests or {}, counts, heard_hash)
-    files = list_files(Path(settings.path))
-    only_text = all(path.suffix.lower() == ".txt" for path in files)
-    for path in files:
-        reader.read(path, may_be_notes=path.suffix.lower() == ".txt" and not only_text)
+    path, participant = Path(settings.path), settings.columns.participant
+    files = read_files(path, reader.layout.expected(), settings.prepare, participant)
+    return gather(reader, files, vocabulary)
+
+
+def gather(
+    reader: SessionReader, files: list[TrialFile], vocabulary: set[str] | None = None
+) -> Judgments:
+    """Read the files, choose who is analysed, and check the reading."""
+    settings = reader.settings
+    for file in files:
+        reader.read(file)
     sessions = sorted(reader.sessions, key=lambda session: session.name)
     choose_sessions(sessions, settings)
     if vocabulary:
@@ -84,16 +94,23 @@ def read_judgments(
         answers=[answer for s in kept for answer in _counted(s)],
         productions=[typed for s in kept for typed in sorted(s.productions, key=repr)],
         replies=[reply for s in kept for reply in sorted(s.replies, key=repr)],
-        trials=sorted(trial for s in kept for trial in _trials(s)) if tests else [],
+        trials=sorted(trial for s in kept for trial in _trials(s)) if reader.tests else [],
         question=question,
         scale=scale,
-        reading=[f"for example, {_one_trial(kept[0], scale)}", f"read {_trials_each(kept)}"],
+        exposures=[s.exposure for s in kept if s.exposure],
+        reading=[
+            f"for example, {_one_trial(kept[0], scale)}",
+            f"read {_trials_each(kept)}",
+            *reader.remarks,
+        ],
         warnings=list(dict.fromkeys(doubt.message for doubt in doubts))[:MOST_WARNINGS],
     )
 
 
 def _one_trial(session: Session, scale: tuple[float, float] | None) -> str:
     """A trial in words. It is the first in the study's order, so that no file's order decides."""
+    if session.exposure:
+        return _first_answer(session.exposure)
     item, response = min(session.answers)
     sentence = f"'{item.string}'" if item.string else f"'{item.verb}' in '{item.structure}'"
     if scale:
@@ -110,11 +127,25 @@ def _one_trial(session: Session, scale: tuple[float, float] | None) -> str:
     return f"{session.name} {did}: {'correct' if response == item.grammatical else 'wrong'}."
 
 
+def _first_answer(own: Exposure) -> str:
+    """The first trial that has a time, or else the first that has a guess."""
+    timed = [place for place, time in enumerate(own.times) if time is not None]
+    place = timed[0] if timed else next(n for n, guess in enumerate(own.responses) if guess)
+    word, outcome = own.words[place], "correct" if own.correct[place] else "wrong"
+    if timed:
+        did = f"took {own.times[place]:g} ms to respond to '{word}'"
+    else:
+        did = f"guessed '{own.responses[place]}', and was then shown '{word}'"
+    return f"at word {place + 1:,}, {own.participant} {did}: {outcome}."
+
+
 def _trials_each(sessions: list[Session]) -> str:
     """How many answered trials each person has, from the commonest number to the rarest."""
     totals: Counter[str] = Counter()
     for session in sessions:
-        totals[session.name] += len(session.answers)
+        totals[session.name] += (
+            session.exposure.answered if session.exposure else len(session.answers)
+        )
     people: dict[int, list[str]] = {}
     for name in sorted(totals, key=natural_order):
         people.setdefault(totals[name], []).append(name)
@@ -132,7 +163,10 @@ def _counted(session: Session) -> list[Answer]:
     """The answers to each sentence are summed, whichever foil or test set it came with."""
     answers: dict[Item, list[float]] = {}
     for item, response in sorted(session.answers):
-        answers.setdefault(item._replace(foil="", test="", tests=()), []).append(response)
+        sentence = Item(
+            item.condition, item.verb, item.structure, item.string, grammatical=item.grammatical
+        )
+        answers.setdefault(sentence, []).append(response)
     return [
         Answer(
             participant=session.name,
@@ -149,6 +183,7 @@ def _counted(session: Session) -> list[Answer]:
 
 
 def _trials(session: Session) -> list[Trial]:
+    seed = session.seed or 0
     return [
         Trial(
             participant=session.name,
@@ -158,7 +193,7 @@ def _trials(session: Session) -> list[Trial]:
             foil=item.foil,
             grammatical=bool(item.grammatical),
             response=response,
-            seed=session.seed or 0,
+            seed=seed,
             tests=item.tests,
         )
         for item, response in session.answers

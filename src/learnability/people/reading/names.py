@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from learnability.errors import suggest
 from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.text import clean
 
 _RECORDING = re.compile(
     r"""(?i)([^/\\"'<>=\[]+)\.(wav|mp3|ogg|oga|m4a|aac|flac|aiff?|opus|webm|mp4|png|jpe?g|gif|bmp|svg)\b"""
@@ -15,6 +16,13 @@ _RECORDING = re.compile(
 def recordings(text: str) -> list[str]:
     """The names of the sounds or pictures in a cell: 'audio/kamoli.wav' has kamoli."""
     return [unquote(found[0]) for found in _RECORDING.findall(text)] if len(text) < 2000 else []
+
+
+def without_markup(text: str) -> str:
+    """What a cell shows: '<p>ka mo</p>' shows 'ka mo', 'audio/ka.wav' ka, and '3.0' shows 3."""
+    files = recordings(text)
+    shown = files[0] if len(files) == 1 else clean(re.sub(r"</?[a-zA-Z][^<>]*>", " ", text))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", shown)
 
 
 def bare_words(text: str) -> list[str]:

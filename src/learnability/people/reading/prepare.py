@@ -1,13 +1,16 @@
 """`judgments.prepare`: a user's own function, from a file's rows to the rows to read."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from learnability.errors import InputError
 from learnability.inputs.cells import MAX_ROWS, NO_LABEL, Row, Table, too_many_rows
 from learnability.inputs.headers import name_columns
+from learnability.inputs.participants import NO_ID, find_participant
 from learnability.inputs.text import clean
 from learnability.learners import user_code
 from learnability.learners.faults import reporting_faults
@@ -47,9 +50,11 @@ def prepared(table: Table, name: str) -> Table:
     columns = name_columns([clean(str(column)) for column in frame.columns], {}, unclear)
     texts = {column: _texts(frame.iloc[:, place]) for place, column in enumerate(columns)}
     if keeps_rows:
-        origins = [table.rows[int(place)] for place in frame.index]
+        places = frame.index.astype(int).tolist()
+        origins = [table.rows[place] for place in places]
         for column in set(columns).intersection(given.columns):
-            before = _texts(given[column].loc[frame.index])
+            originals = _texts(given[column])
+            before = (originals[place] for place in places)
             texts[column] = [
                 row[column] if old == new else new
                 for row, old, new in zip(origins, before, texts[column], strict=True)
@@ -58,10 +63,32 @@ def prepared(table: Table, name: str) -> Table:
         origins = [Row(number, {}) for number in range(1, len(frame) + 1)]
         table = replace(table, place="prepared row", header_line=None)
     rows = [
-        Row(origin.line, {column: texts[column][place] for column in columns}, origin.part)
-        for place, origin in enumerate(origins)
+        Row(origin.line, dict(zip(columns, cells, strict=True)), origin.part)
+        for origin, *cells in zip(origins, *texts.values(), strict=True)
     ]
     return replace(table, columns=columns, rows=rows, unclear=unclear)
+
+
+def dropped_participants(before: Table, after: Table, name: str, column: str | None) -> list[str]:
+    """Those who lost all their rows to the function `name`. Nobody, if it renamed people."""
+    everyone, kept = _ids(before, column), _ids(after, column)
+    if not kept and len({row.part for row in before.rows}) > 1 and after.place != before.place:
+        raise after.error(
+            None,
+            f"the file joins several runs, and {name} has lost which row is from which. "
+            "Keep the data frame's index, or add a column of participants.",
+        )
+    if not after.rows:
+        return sorted(everyone) or [Path(before.path).stem]
+    return sorted(everyone - kept) if kept and kept <= everyone else []
+
+
+def _ids(table: Table, named: str | None) -> set[str]:
+    """Empty if no one column is plainly the participants'."""
+    with suppress(InputError):
+        column = table.find(named) if named else find_participant(table, "")
+        return {row[column] for row in table.rows}.difference(NO_ID)
+    return set()
 
 
 def _values(table: Table, column: str) -> "pd.Series":
@@ -83,8 +110,8 @@ def _values(table: Table, column: str) -> "pd.Series":
 
 def _texts(values: "pd.Series") -> list[str]:
     """As a file would have them: a missing value is blank, and a whole number has no '.0'."""
-    texts = []
+    texts, tidy = [], cache(clean)  # a long cell may stand in a great many rows
     for value, is_missing in zip(values.tolist(), values.isna(), strict=True):
-        text = "" if is_missing else clean(str(value))
+        text = "" if is_missing else tidy(str(value))
         texts.append(text.removesuffix(".0") if isinstance(value, float) else text)
     return texts

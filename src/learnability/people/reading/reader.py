@@ -1,17 +1,15 @@
 """Reading files of trials into sessions, and noting why any session must be left out."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.inputs.cells import Row, Table, label
-from learnability.inputs.participants import find_participant
+from learnability.inputs.participants import NO_ID
 from learnability.inputs.roles import project_path, record_roles
-from learnability.inputs.text import BrokenOffError
 from learnability.people.reading import our_experiment
-from learnability.people.reading.answer_coding import AnswerCoding, logged_answer
+from learnability.people.reading.answer_coding import AnswerCoding, Item, logged_answer
 from learnability.people.reading.checks.answers import check_answers
 from learnability.people.reading.checks.evidence import AnsweredTrial, Doubt, Evidence
 from learnability.people.reading.checks.trials import (
@@ -21,10 +19,9 @@ from learnability.people.reading.checks.trials import (
 )
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours, setting
 from learnability.people.reading.conditions import ConditionReader
-from learnability.people.reading.files import read_trials
-from learnability.people.reading.items import GivenTest, Responses, read_response
-from learnability.people.reading.prepare import prepared
-from learnability.people.reading.sessions import NO_ID, SOURCES, Session, by_participant, by_session
+from learnability.people.reading.files import TrialFile
+from learnability.people.reading.items import NOT_A_TRIAL, GivenTest, Responses, read_response
+from learnability.people.reading.sessions import SOURCES, Session, by_participant, by_session
 from learnability.people.settings import JudgmentSettings, Question
 from learnability.verbs.counts import Counts
 
@@ -37,8 +34,8 @@ class SessionReader:
         settings: JudgmentSettings,
         cells: set[tuple[str, str]],
         tests: Mapping[str, Mapping[str, GivenTest]],
-        counts: Counts | None,
-        heard_hash: our_experiment.HeardHash | None,
+        counts: Counts | None = None,
+        heard_hash: our_experiment.HeardHash | None = None,
     ) -> None:
         self.settings, self.tests = settings, tests
         self.counts, self.heard_hash = counts, heard_hash
@@ -51,6 +48,10 @@ class SessionReader:
         self.roles: dict[Path, Columns] = {}
         self.answered: dict[int, list[AnsweredTrial]] = {}
         """The trials of each session from other software, by the session's `id`, for the checks."""
+        self._known: dict[tuple[str, ...], tuple[Item, Item, str, float]] = {}
+        """How rows of the present file were read, by their cells, since most come many times."""
+        self.remarks: dict[str, None] = {}
+        """What was inferred, for the user to check."""
         self.missing_column: InputError | None = None
         """About the first file that lacks one. It is raised only if nobody can be analysed."""
 
@@ -62,48 +63,12 @@ class SessionReader:
             raise InputError(f"{first} and {second} ask different questions, or use other scales.")
         return next(iter(asked))
 
-    def read(self, path: Path, may_be_notes: bool) -> None:
-        """In a folder, a file that was broken off is listed, and so are notes beside the data."""
-        try:
-            table = read_trials(path, self.layout.expected())
-        except InputError as error:
-            if not (may_be_notes or (self.in_folder and isinstance(error, BrokenOffError))):
-                raise
-            cause = str(error).removeprefix(str(path)).lstrip(",: ").rstrip(".")
-            what = "is empty or broken off" if isinstance(error, BrokenOffError) else "is not read"
-            left_out = f"the file {what} ({cause})"
-            self.sessions.append(Session(path.stem, path, self.settings.source, left_out=left_out))
-        else:
-            if self.settings.prepare:
-                table = self._prepared(table, self.settings.prepare)
-            if table.rows:
-                self._add(table)
-
-    def _prepared(self, before: Table, function: str) -> Table:
-        """The rows that the user's function returns. Anyone whom it drops is listed as left out."""
-        after, path = prepared(before, function), Path(before.path)
-        everyone, kept = self._ids(before), self._ids(after)
-        if not kept and len({row.part for row in before.rows}) > 1 and after.place != before.place:
-            raise after.error(
-                None,
-                f"the file joins several runs, and {function} has lost which row is from which. "
-                "Keep the data frame's index, or add a column of participants.",
-            )
-        if not after.rows:
-            everyone = everyone or {path.stem}
-        if kept <= everyone and (kept or not after.rows):
-            for name in sorted(everyone - kept):
-                reason = "judgments.prepare dropped all their rows"
-                self.sessions.append(Session(name, path, self.settings.source, left_out=reason))
-        return after
-
-    def _ids(self, table: Table) -> set[str]:
-        """Empty if no one column is plainly the participants'."""
-        with suppress(InputError):
-            named = self.settings.columns.participant
-            column = table.find(named) if named else find_participant(table, "")
-            return {row[column] for row in table.rows}.difference(NO_ID)
-        return set()
+    def read(self, file: TrialFile) -> None:
+        """Add a file's sessions, and list anyone whom it has lost already."""
+        for name, reason in file.left_out.items():
+            self.sessions.append(Session(name, file.path, self.settings.source, left_out=reason))
+        if file.table:
+            self._add(file.table)
 
     def _add(self, table: Table) -> None:
         layout, path = self.layout, Path(table.path)
@@ -113,7 +78,7 @@ class SessionReader:
         kept = layout.kept(table)
         columns = layout.find(table, kept)
         trials = [row for row in kept if any(layout.item(row, columns))]
-        if missing := layout.missing(table, columns, self.in_folder, len(self.tests)):
+        if missing := layout.missing(table, columns, self.in_folder, self._conditions_to_tell()):
             self.missing_column = self.missing_column or table.lacks(*missing)
         else:
             self.roles[path] = columns
@@ -121,7 +86,10 @@ class SessionReader:
             if unnamed and "participant" not in layout.chosen:
                 refuse_several_people(layout, table, trials, columns)
         trial_ids = set(map(id, trials))
-        for name, all_rows in by_participant(table, trials, layout, columns).items():
+        answered = [row for row in trials if layout.is_answered(row, columns)]
+        people = by_participant(table, trials, answered, columns["participant"], NOT_A_TRIAL)
+        self._known.clear()
+        for name, all_rows in people.items():
             for rows in by_session(table, all_rows, trial_ids, layout, columns):
                 session = self._new_session(table, name, rows)
                 ours = our_experiment.with_folded_names(table, rows) if is_ours(table) else []
@@ -137,6 +105,27 @@ class SessionReader:
                     own = [row for row in rows if id(row) in trial_ids]
                     self._add_answers(table, own, all_rows, columns, session)
                     our_experiment.add_typed(table, ours, self.responses, session)
+
+    def _conditions_to_tell(self) -> int:
+        """If there are several, a file needs a column of conditions."""
+        return len(self.tests)
+
+    def _condition(
+        self, table: Table, name: str, trials: list[Row], rows: list[Row], column: str | None
+    ) -> str:
+        """The one condition of these trials of a participant."""
+        return self.conditions.read(table, name, trials, rows, column)
+
+    def _item(
+        self,
+        table: Table,
+        row: Row,
+        columns: Columns,
+        name: str,
+        condition: str,
+        coding: AnswerCoding,
+    ) -> Item:
+        return self.responses.item(table, row, columns, condition, coding)
 
     def _new_session(self, table: Table, name: str, rows: list[Row]) -> Session:
         column = table.find("data_source")
@@ -163,24 +152,29 @@ class SessionReader:
         """Between participants a session has one condition. Within them, each trial has its own."""
         column, name = columns["condition"], session.name
         is_within = self.settings.within and column
-        only = "" if is_within else self.conditions.read(table, name, trials, rows, column)
+        only = "" if is_within else self._condition(table, name, trials, rows, column)
         coding = AnswerCoding(self.settings.responses, self.layout.question, self.layout.scale)
         # A warning goes into the report, which names no folder outside the project.
         place = replace(table, path=project_path(session.path), rows=[])
         seen, answered = set(), []
+        read_from = [column for role, column in columns.items() if role != "participant"]
         for row in trials:
-            condition = only or self.conditions.read(table, name, [row], [row], column)
+            condition = only or self._condition(table, name, [row], [row], column)
             seen.add(condition)
             session.shown[condition, *self.layout.item(row, columns)] += 1
             if self.layout.is_answered(row, columns):
-                item = self.responses.item(table, row, columns, condition, coding)
-                response = read_response(table, row, columns["response"], item, coding)
-                session.answers.append((item._replace(target_first=None), response))
-                answer = logged_answer(row[columns["response"]])
+                cells = (condition, *[row[column] for column in read_from])
+                if cells not in self._known:
+                    item = self._item(table, row, columns, name, condition, coding)
+                    response = read_response(table, row, columns["response"], item, coding)
+                    answer = logged_answer(row[columns["response"]])
+                    self._known[cells] = item, item._replace(target_first=None), answer, response
+                item, on_either_side, answer, response = self._known[cells]
+                session.answers.append((on_either_side, response))
                 answered.append(AnsweredTrial(name, item, answer, response, place, row))
         if not is_ours(table):
             self.answered[id(session)] = answered
-        session.condition = only or "; ".join(each for each in self.tests if each in seen)
+        session.condition = only or "; ".join(self.conditions.in_order(seen))
 
     def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
         """Every sign, in files from other software, that these sessions were misread."""

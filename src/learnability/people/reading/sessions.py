@@ -7,15 +7,13 @@ from typing import get_args
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.participants import NO_ID
 from learnability.people.reading.answer_coding import Item
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours
-from learnability.people.reading.items import NOT_A_TRIAL
-from learnability.people.records import Production, Reply
+from learnability.people.records import Exposure, Production, Reply
 from learnability.people.settings import JudgmentSettings, Source
 
 SOURCES: tuple[str, ...] = get_args(Source)
-NO_ID = ("", "NULL", "undefined")
-"""What PCIbex and jsPsych log for an id that was never set."""
 
 
 @dataclass
@@ -31,6 +29,7 @@ class Session:
     shown: Counter[tuple[str, ...]] = field(default_factory=Counter)
     """Test trials, with or without an answer."""
     answers: list[tuple[Item, float]] = field(default_factory=list)
+    exposure: Exposure | None = None
     productions: list[Production] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
     logged: dict[str, str] = field(default_factory=dict)
@@ -47,10 +46,13 @@ class Session:
 
 
 def by_participant(
-    table: Table, trials: list[Row], layout: TrialColumns, columns: Columns
+    table: Table, trials: list[Row], answered: list[Row], who: str | None, advice: str
 ) -> dict[str, list[Row]]:
-    """An id that is logged once stands for its whole run, if the run has no other."""
-    who, stem = columns["participant"], Path(table.path).stem
+    """Each participant's rows, by the column `who`. The `answered` trials must all be somebody's.
+
+    An id that is logged once stands for its whole run, if the run has no other.
+    """
+    stem = Path(table.path).stem
     names: dict[int, set[str]] = {}
     for row in table.rows:
         names.setdefault(row.part, set()).update({row[who]}.difference(NO_ID))
@@ -65,12 +67,11 @@ def by_participant(
     for row in table.rows:
         name = only.get(row.part, "") if row[who] in NO_ID else row[who]
         by_name.setdefault(name, []).append(row)
-    answered = [row for row in trials if layout.is_answered(row, columns)]
     # R writes NA for a blank. It is someone's initials only if the others have answers too.
     some_silent = not everyone <= {row[who] for row in answered}
     for row in answered:
         if (row[who] in NO_ID and row.part not in only) or (row[who] == "NA" and some_silent):
-            raise table.error(row, f"the participant is {row[who] or 'blank'}. {NOT_A_TRIAL}")
+            raise table.error(row, f"the participant is {row[who] or 'blank'}. {advice}")
     by_name.pop("", None)
     return by_name
 
@@ -99,7 +100,7 @@ def choose_sessions(sessions: list[Session], settings: JudgmentSettings) -> None
     by_name: dict[str, list[Session]] = {}
     for session in sessions:
         by_name.setdefault(session.name.casefold(), []).append(session)
-        if not session.answers:
+        if not (session.answers or session.exposure):
             session.left_out = session.left_out or "no answer to any test trial"
     for name, reason in settings.exclude.items():
         if name.casefold() not in by_name:
@@ -129,7 +130,7 @@ def keep_one_source(sessions: list[Session]) -> str | None:
 def _sharing_conditions(sessions: list[Session]) -> list[list[Session]]:
     groups: dict[str, list[Session]] = {}
     for session in sessions:
-        for condition in {item.condition for item, _ in session.answers}:
+        for condition in {item.condition for item, _ in session.answers} or [session.condition]:
             groups.setdefault(condition, []).append(session)
     return list(groups.values())
 
@@ -143,7 +144,7 @@ def _keep_one(sessions: list[Session]) -> None:
         if (
             other.logged.get("started")
             and other.logged == whole.logged
-            and other.answers == whole.answers
+            and (other.answers, other.exposure) == (whole.answers, whole.exposure)
         ):
             other.left_out = f"a second copy of the run in {whole.path.name}"
             continue
@@ -153,7 +154,8 @@ def _keep_one(sessions: list[Session]) -> None:
             )
         if not other.shown < whole.shown:
             advice = "Remove one of the two, or give two people different ids."
-            if other.condition != whole.condition and whole.answers[0][0].string:
+            is_of_sequences = whole.exposure or whole.answers[0][0].string
+            if other.condition != whole.condition and is_of_sequences:
                 advice += (
                     " If one person took part in several conditions, set judgments.within to true."
                 )

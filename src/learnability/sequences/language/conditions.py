@@ -1,5 +1,6 @@
 """The conditions of a sequences study: settings resolved, and strings written out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from learnability.errors import InputError, suggest
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.settings import as_list
 from learnability.sequences.language.lexicon import Lexicon, localist, read_lexicon
+from learnability.sequences.language.own_inputs import OwnInput
 from learnability.sequences.language.sources import WAYS, Shared, Source, overridden
 from learnability.sequences.language.strings import (
     MAX_WORDS_IN_SET,
@@ -41,6 +43,17 @@ class Condition:
     fillers: dict[str, list[str]] = field(default_factory=dict)
     """Of each slot in training."""
     notes: list[str] = field(default_factory=list)
+    participants: dict[str, OwnInput] = field(default_factory=dict)
+    """If there are any, learners hear these in place of the language, and take these tests."""
+
+    def each_participant(self) -> Iterator[tuple[str, "Condition"]]:
+        """Each participant's name, and their input as a condition. With none, "" and itself."""
+        if not self.participants:
+            yield "", self
+            return
+        settings = heard_once(self.settings).model_copy(update={"process": None})
+        for name, own in self.participants.items():
+            yield name, Condition(self.name, settings, own.lexicon, own.training, own.tests)
 
     @property
     def phases(self) -> list[Phase]:
@@ -56,7 +69,9 @@ class Condition:
 
     @property
     def sweeps(self) -> int:
-        """All the words that a learner hears, pauses included."""
+        """All the words that a learner hears, pauses included. With participants, all of theirs."""
+        if self.participants:
+            return sum(own.sweeps for _, own in self.each_participant())
         return sum(p.epochs * p.sweeps_per_epoch(self.settings.pause) for p in self.phases)
 
     def for_seed(self, seed: int) -> "Condition":

@@ -83,11 +83,11 @@ class TestBuilder:
         """`held` has all the strings that were held out, and `heard` the words of training."""
         test, error, pairs = self.test, self.source.error, list[tuple[int, int]]()
         if test.pairs is not None:
-            good, bad, pairs = _paired(self._pairs(lexicon))
+            good, bad, pairs = paired(self._pairs(lexicon))
         else:
             good, bad = self._grammatical(lexicon, held), StringSet()
             if test.foils:
-                good, bad, pairs = _paired(self._foils(good, heard, is_legal))
+                good, bad, pairs = paired(self._foils(good, heard, is_legal))
             elif test.ungrammatical:
                 bad = self._ungrammatical(good, lexicon)
         if test.score == "discrimination" and not bad.strings:
@@ -210,7 +210,8 @@ class TestBuilder:
         return pairs
 
 
-def _paired(pairs: list[tuple[str, str]]) -> tuple[StringSet, StringSet, list[tuple[int, int]]]:
+def paired(pairs: list[tuple[str, str]]) -> tuple[StringSet, StringSet, list[tuple[int, int]]]:
+    """The targets, the foils, and each pair as its places among those."""
     good, bad = (by_first_word(list(dict.fromkeys(side))) for side in zip(*pairs, strict=True))
     targets, foils = ({string: i for i, string in enumerate(s.strings)} for s in (good, bad))
     return good, bad, [(targets[target], foils[foil]) for target, foil in pairs]
