@@ -1,6 +1,7 @@
 """The report's numbers, labels, fonts and sentences, without a run."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from projects import AnyFiles
 
+from learnability.claims.section import main_results
+from learnability.claims.verdict import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, UNCHECKED
 from learnability.engine.storage import provenance
 from learnability.report import fonts, style
-from learnability.report.blocks import Results, table
-from learnability.report.labels import distinct, width
+from learnability.report.blocks import Results, folded, heading, paragraph, table
+from learnability.report.labels import distinct, short, width
 from learnability.sequences.network_figures import outlying
-from learnability.sequences.opening_section import changes
+from learnability.sequences.opening_section import answer, changes
 
 
 def cells(frame, **options):
@@ -79,6 +82,57 @@ def test_a_change_is_named_only_if_it_survives_the_correction():
     assert changes(pairs, ["1", "2", "24"]).endswith(
         "falls from 1 to 2; it shows no reliable change from 2 to 24."
     )
+
+
+def test_several_learners_get_a_sentence_that_answers_the_question():
+    lows = {"srn": [40, 60], "ngram": [50, 50], "parser": [70, 90], "tracx": [55, 56]}
+    means = pd.DataFrame([(name, low) for name in lows for low in lows[name]])
+    means = means.set_axis(["learner", "low"], axis=1).assign(score="discrimination")
+    pairs = pd.DataFrame({"learner": lows.keys(), "p_bonferroni": [0.01, np.nan, 0.01, 0.5]})
+    pairs = pairs.assign(a="1", b="2", difference=-9, score="discrimination")
+    assert answer(means, pairs, ["1", "2"]).split(". ") == [
+        "For srn, the score is reliably above chance in 1 of 2 conditions",
+        "For ngram, the score is not reliably above chance in any condition",
+        "For parser and tracx, the score is reliably above chance in every condition",
+        "For srn and parser, the score rises from 1 to 2",
+        "For ngram, the score cannot be tested for a change between conditions",
+        "For tracx, the score shows no reliable change from 1 to 2.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "outcome"),
+    [
+        ([REPRODUCED, REPRODUCED], "replicated."),
+        ([REPRODUCED, INCONCLUSIVE], "was neither replicated nor ruled out."),
+        ([UNCHECKED, NOT_REPRODUCED], "did not replicate under our default reading."),
+        ([REPRODUCED, UNCHECKED], "cannot be checked."),
+    ],
+)
+def test_a_main_result_replicates_only_if_all_its_claims_do(verdicts, outcome):
+    claims = [SimpleNamespace(main=name) for name in ("the rise", "the rise", "")]
+    judged = pd.DataFrame({"verdict": [*verdicts, NOT_REPRODUCED]})
+    (block,) = main_results(claims, judged, is_shortened=False)
+    assert block.text == f"The paper's main result, the rise, {outcome}"
+    assert "no test of the paper" in main_results(claims, judged, is_shortened=True)[0].text
+
+
+def test_an_empty_table_is_left_out_and_so_is_its_fold():
+    empty = table(pd.DataFrame({"mean": []}), "Nothing")
+    (fold,) = folded([heading("Empty"), empty, heading("Kept"), paragraph("Text."), empty])
+    assert (fold.title, fold.data) == ("Kept", [paragraph("Text.")])
+
+
+def test_a_label_with_a_hebrew_name_keeps_its_order():
+    """Each letter is told by its height."""
+    from matplotlib.textpath import TextPath
+
+    def heights(text):
+        shapes = TextPath((0, 0), text, size=100).to_polygons()
+        return [round(np.ptp(each[:, 1])) for each in sorted(shapes, key=lambda s: s[:, 0].min())]
+
+    in_order = [height for letter in "י-ל-1" for height in heights(letter)]
+    assert heights(f"{short('י')}-{short('ל')}-1") == in_order != heights("י-ל-1")
 
 
 def test_a_stray_state_is_an_outlier_and_a_small_cluster_is_not():

@@ -124,6 +124,49 @@ def _main_learner(study: SequenceStudy, results: Results) -> str:
 
 
 def changes(pairs: pd.DataFrame, names: list[str]) -> str:
+    """A sentence on how the main learner's score changes over the conditions, if it was tested."""
+    how = "After correcting for the number of comparisons, our" if len(names) > 2 else "Our"
+    course = _course(pairs, names)
+    return f"{how} test score {course}." if course else ""
+
+
+def answer(means: pd.DataFrame, pairs: pd.DataFrame, names: list[str]) -> str:
+    """Which learners beat chance, and how each changes over the conditions, on one test set."""
+    score, sentences = means["score"].iloc[0], []
+    if (chance := SCORES[score].chance) and len(tested := means.dropna(subset="low")):
+        above = (tested["low"].round(9) > chance).groupby(tested["learner"], sort=False).sum()
+        verdicts = {
+            str(learner): _above_chance(count, len(names)) for learner, count in above.items()
+        }
+        sentences += _by_outcome(verdicts)
+    if len(names) > 1:
+        courses = {}
+        for learner, own in pairs.groupby("learner", sort=False):
+            by = own["score"].iloc[0]
+            course = _course(own, names) or "cannot be tested for a change between conditions"
+            courses[str(learner)] = course if by == score else f"by {SCORES[by].method} {course}"
+        sentences += _by_outcome(courses)
+    if len(names) > 2 and pairs["p_bonferroni"].notna().any():
+        sentences.append("Each learner's comparisons are corrected for their number.")
+    return " ".join(sentences)
+
+
+def _above_chance(conditions: int, of: int) -> str:
+    if not conditions:
+        return "is not reliably above chance" + (" in any condition" if of > 1 else "")
+    where = "every condition" if conditions == of else f"{conditions} of {of} conditions"
+    return "is reliably above chance" + (f" in {where}" if of > 1 else "")
+
+
+def _by_outcome(outcomes: dict[str, str]) -> list[str]:
+    """A sentence for each outcome, naming the learners that have it."""
+    learners: dict[str, list[str]] = {}
+    for learner, outcome in outcomes.items():
+        learners.setdefault(outcome, []).append(learner)
+    return [f"For {listed(names)}, the score {outcome}." for outcome, names in learners.items()]
+
+
+def _course(pairs: pd.DataFrame, names: list[str]) -> str:
     """Each step and the whole way, by the corrected test that also judges a claim about a pair."""
     asked = [*pairwise(names)] if len(names) <= MOST_LISTED else []
     asked += [(names[0], names[-1])] if len(names) > 2 else []
@@ -139,8 +182,7 @@ def changes(pairs: pd.DataFrame, names: list[str]) -> str:
         for kind, steps in found.items()
         if steps
     ]
-    how = "After correcting for the number of comparisons, our" if len(names) > 2 else "Our"
-    return f"{how} test score {'; it '.join(parts)}." if parts else ""
+    return "; it ".join(parts)
 
 
 def _learners(study: SequenceStudy, results: Results) -> list[Block]:
@@ -162,7 +204,9 @@ def _learners(study: SequenceStudy, results: Results) -> list[Block]:
         *(cohort.exposure for cohort in study.learners),
         f"The simulated learners score{_where(study, means.drop_duplicates('condition'))}:",
     )
-    return [paragraph(lead), bullets(lines)]
+    pairs = results.read("learner_pairwise")
+    answered = answer(means, pairs[pairs["test"] == name], [c.name for c in study.conditions])
+    return [*([Block("answer", answered)] if answered else []), paragraph(lead), bullets(lines)]
 
 
 def _score_is(study: SequenceStudy, score: str) -> str:
