@@ -97,7 +97,7 @@ class Reader:
         """For a guess, the word's mean probability. For slowing, a difference in mean surprisal."""
         expected, words = arrays["expected"], np.fmax.reduce(arrays["words"], axis=0)
         guessed = sorted({guess.word for guess in self.experiment.entry.guesses})
-        surprisal = rules.surprisal(expected[..., 0])
+        surprisal = -np.log2(rules.possible(expected[..., 0], words.shape[1], axis=-1))
         found = np.empty((len(expected), len(self.results), self.experiment.seeds))
         for index, result in enumerate(self.results):
             assert isinstance(result, Guess | Slowing)

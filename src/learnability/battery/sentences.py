@@ -100,7 +100,7 @@ def of_learner(learner: BatteryLearner, experiments: list[Experiment]) -> str:
 
 def _nearest(rows: pd.DataFrame) -> str:
     first = rows.iloc[0]
-    if first["measure"] == "order" and isinstance(first["people_shape"], str):
+    if first["measure"] == "order" and first["people_shape"]:
         steps = first["people_shape"].replace(", ", " and then ").replace("level", "stays level")
         alike = list(rows["learner"][rows["shape"] == first["people_shape"]])
         who = f"So does {_some(alike)}." if alike else "No learner reliably does so."

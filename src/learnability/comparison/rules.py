@@ -14,7 +14,6 @@ from scipy.special import expit
 from learnability.comparison import RULES
 
 NO_RATIO = "The ratio rule needs strengths, and this learner's scale gives none."
-LEAST_PROBABILITY = 0.001
 ROUNDING = 1e-12
 """Values that differ by less than this share of their size are taken as equal."""
 
@@ -92,9 +91,11 @@ def evidence(
     return np.array(found)
 
 
-def surprisal(probability: np.ndarray) -> np.ndarray:
-    """In bits. A word that was thought impossible counts as `LEAST_PROBABILITY`."""
-    return -np.log2(np.maximum(probability, LEAST_PROBABILITY))
+def possible(probability: np.ndarray, trials: int, axis: int | None = None) -> np.ndarray:
+    """A probability of 0 would outweigh all other trials. It is taken as the least other that the
+    learner gave, or as 1 in the number of trials if that is less."""
+    least = probability.min(axis, where=probability > 0, initial=1 / (trials + 1), keepdims=True)
+    return np.maximum(probability, least)
 
 
 def log_strength(scale: str, familiarity: np.ndarray) -> np.ndarray | None:

@@ -17,6 +17,7 @@ from scipy.sparse.csgraph import connected_components
 
 from learnability.comparison.measures.measure import Link, Measure
 from learnability.comparison.observations import FOLDS, Observations, dealt_into_folds
+from learnability.comparison.rules import possible
 from learnability.sequences.trace import Trace
 
 Traces = Iterable[tuple[str, str, Trace]]
@@ -100,11 +101,7 @@ class DuringExposure(Measure):
     def log_expectation(
         self, course: Course, traces: Traces, words: np.ndarray
     ) -> np.ndarray | None:
-        """The log of a learner's mean probability of `words`, whose last axis is by row.
-
-        A probability of 0 would outweigh all other trials. It is taken as the least other that the
-        learner gave in that log, or as 1 in the number of trials if that is less.
-        """
+        """The log of a learner's mean probability of `words`, whose last axis is by row."""
         total, runs = np.zeros(words.shape), np.zeros(len(course.trial))
         for condition, participant, trace in traces:
             if (rows := course.logs.get((condition, participant))) is None:
@@ -123,9 +120,7 @@ class DuringExposure(Measure):
             return None
         total /= runs
         for rows in course.logs.values():
-            own = total[..., rows]
-            least = own[own > 0].min(initial=1 / (len(rows) + 1))
-            total[..., rows] = np.maximum(own, least)
+            total[..., rows] = possible(total[..., rows], len(rows))
         return np.log(total)
 
 
