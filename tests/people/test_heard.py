@@ -248,3 +248,17 @@ def test_the_work_can_stop_between_participants():
     assert second.result().keys() == whole.result().keys()
     for name, array in whole.result().items():
         np.testing.assert_array_equal(second.result()[name], array)
+
+
+@pytest.mark.parametrize("given", ["heard", "strings"])
+def test_a_stream_with_a_syllable_on_each_line(given):
+    path = str(
+        Path(__file__).parents[1] / "data/cases/stream-with-a-syllable-a-line/config/stream.txt"
+    )
+    study = {"heard": {"path": path}}
+    if given == "strings":
+        study = {"strings": path, "training": {"epochs": 1, "order": "as_listed"}}
+    results = run_study(progress=False, learners=BIGRAM, seeds=1, **study)
+    assert results.training[["updates", "types"]].to_numpy().tolist() == [[36, 12]]
+    chances = results.transitions.query("distance == 1").set_index(["given", "next"])["probability"]
+    assert (chances["ka", "mo"], chances["li", "ne"]) == pytest.approx((1, 1 / 3))

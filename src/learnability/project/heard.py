@@ -14,7 +14,8 @@ from learnability.people.reading.files import TrialFile, read_files
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import gather, has_files
 from learnability.people.reading.listeners import Listeners
-from learnability.people.reading.logs import Logs, expected_names
+from learnability.people.reading.log_files import expected_names
+from learnability.people.reading.logs import Logs
 from learnability.people.reading.own_items import LoggedReader, OwnColumns, OwnItemReader
 from learnability.people.records import Judgments
 from learnability.people.settings import DURING_EXPOSURE, HeardSettings, JudgmentSettings
@@ -240,6 +241,6 @@ class HeardStudy:
             training = design.training.model_copy(update={"epochs": 1, "snapshot_sweeps": []})
             design = design.model_copy(update={"training": training})
         changes: dict[str, Any] = {"coding": "distributed" if has_codes else "localist"}
-        if self.during_exposure:
-            changes["trace"] = True
+        if self.during_exposure or not (self.judged or self.has_tests):
+            changes["trace"] = True  # with no test, it is all that a learner can show
         return heard_once(design).model_copy(update=changes)

@@ -81,7 +81,8 @@ def findings(study: SequenceStudy, results: Results) -> list[Block]:
 
 def methods(study: SequenceStudy, results: Results) -> list[Block]:
     if study.has_participants:
-        return [bullets([" ".join(heard_section.methods(study))], "quote")]
+        traced = [trace_section.METHOD] if study.has_trace else []
+        return [bullets([" ".join(heard_section.methods(study)), *traced], "quote")]
     paragraphs = [learner_methods(study)] if study.has_other_learners else []
     has_default = SRN in study.learner_names  # the study's `network` and `training` are its own
     paragraphs.append(network_methods(study) if has_default else test_methods(study))

@@ -12,5 +12,11 @@ In the order in which a file goes through them:
     our_experiment  adds what only our own experiment logs
     checks/         asks whether the rest of the file bears the reading out
 
-`reader` takes each file through these steps.
+`reader` takes each file through these steps. Where learners hear what each participant heard:
+
+    log_files       finds the rows that each participant heard
+    logs            puts them in order, and refuses a gap or a repeat
+    own_items       reads test trials whose items are that participant's own
+    exposure        reads guesses and reaction times, beside the words of the log
+    listeners       joins each log and its test items, as the input of a learner
 """

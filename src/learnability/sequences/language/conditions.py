@@ -198,6 +198,14 @@ class _Builder:
             source.strings(self.held, in_order=source.design.training.order == "as_listed")
             for source in self.sources
         ]
+        # A file with a word on each line has no string to test, so by default it is traced.
+        of_words = not any(" " in string for string in self.heard[-1].strings)
+        self.traced = design.trace
+        if of_words and self.sources[-1].given.strings and not (design.pause or has_own_tests):
+            self.tests = {
+                name: test for name, test in self.tests.items() if test.source.keys[0] != "tests"
+            }
+            self.traced = True
 
     def error(self, keys: Keys, cause: str) -> InputError:
         inherited = [self.study_at + keys[:n] for n in range(len(keys), -1, -1)]
@@ -289,7 +297,7 @@ class _Builder:
             notes.append(f"'{twice}' ends in the pause, so it is followed by two.")
         coding = "distributed" if lexicon.codes else "localist"
         settings = self.sources[-1].design.model_copy(
-            update={"coding": coding, "tests": self.design.tests}
+            update={"coding": coding, "tests": self.design.tests, "trace": self.traced}
         )
         return Condition(
             name, settings, lexicon, phases[-1].strings, tests, phases[:-1], fillers, notes

@@ -188,7 +188,8 @@ class Source:
         return self.error(keys, cause)
 
     def _file(self, path: str, in_order: bool = False) -> StringFile:
-        settings = Path(path), self.design.letters, in_order, self.given.keep
+        is_stream = self.design.training.order == "as_listed" and not self.design.pause
+        settings = Path(path), self.design.letters, in_order, self.given.keep, is_stream
         if (key := repr(settings)) not in self.shared.files:
             self.shared.files[key] = read_strings(*settings)
         return self.shared.files[key]

@@ -44,12 +44,17 @@ class StringFile(NamedTuple):
 
 
 def read_strings(
-    path: Path, letters: bool = False, in_order: bool = False, keep: Keep | None = None
+    path: Path,
+    letters: bool = False,
+    in_order: bool = False,
+    keep: Keep | None = None,
+    is_stream: bool = False,
 ) -> StringFile:
     """The strings in a file.
 
     A table has a column of strings and, optionally, one of frequencies. Any other file has one
-    string a line, with any frequency after a tab.
+    string a line, with any frequency after a tab. If it `is_stream`, heard in order with no pause,
+    each line may be one word.
     """
     is_table = path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
     text = "" if is_table else read_text(path, study_encoding())
@@ -86,7 +91,8 @@ def read_strings(
     strings = tally(tokens, in_order)
     if not 0 < len(strings.strings) <= MAX_STRINGS:
         raise _too_many_or_few(path)
-    if not letters:
+    words_recur = len(tokens) >= 2 * len(strings.strings)
+    if not letters and not (is_stream and words_recur):
         _refuse_joined_words(path, strings.strings, lines)
     return StringFile(strings, lines, warnings)
 
@@ -176,5 +182,6 @@ def _refuse_joined_words(path: Path, strings: list[str], lines: dict[str, int]) 
         raise InputError(
             f"{path}, line {lines[longest]}: '{longest[:80]}' is one word, and so are the other "
             "strings. Words need spaces between them, or set 'letters: true'. "
+            "For a stream with one word on each line, give the file as 'heard: {path: ...}'. "
             "(Strings that are all meant as single words can be listed under 'patterns'.)"
         )

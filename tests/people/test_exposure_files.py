@@ -1,0 +1,132 @@
+"""Guesses and reaction times are read beside the word of their own trial, or the run stops."""
+
+import json
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from learnability.errors import InputError
+from learnability.people.exposure_table import exposure_table
+from learnability.project.plan import make_plan
+from learnability.project.saved_plan import parse_plan, plan_text
+
+WORDS = ["ka", "na", "ka", "mo"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def study(question, columns, judgments=None, **settings):
+    """One person's four trials, unless `columns` says otherwise."""
+    trials = pd.DataFrame({"participant": "p1", "trial": [1, 2, 3, 4], "word": WORDS} | columns)
+    trials.sample(frac=1, random_state=1).dropna(axis=1, how="all").to_csv("t.csv", index=False)
+    judged = {"path": "t.csv", "question": question} | (judgments or {})
+    own = {"kind": "sequences", "seeds": 1, "learners": ["ngram"], "judgments": judged}
+    Path("config.yaml").write_text(json.dumps({"studies": {"s": own | settings}}))
+    return parse_plan(plan_text(make_plan(path=Path("config.yaml")))).main[0]
+
+
+def read(*given, **settings):
+    return exposure_table(study(*given, **settings).judgments)
+
+
+def test_a_word_is_heard_though_its_guess_is_missing():
+    found = study("guess", {"response": ["na", None, "KA", "NA"]})
+    table = exposure_table(found.judgments)
+    assert table["word"].tolist() == WORDS
+    assert table["response"].tolist() == ["na", "", "ka", ""]
+    assert table["correct"].tolist() == [False, False, True, False]
+    assert found.learners[0].words == 4
+    assert found.remarks[:2] == [
+        "for example, at word 1, p1 guessed 'na', and was then shown 'ka': wrong.",
+        "read 2 trials for p1.",
+    ]
+
+
+def test_the_answers_may_be_in_another_file_than_the_log():
+    Path("log.csv").write_text("subject,trial,syllable\nP1,1,mo\nP1,0,ka\nP1,2,ka\n")
+    answers = {"trial": [2, 0], "word": None, "guess": ["mo", "ka"]}
+    table = read("guess", answers, heard={"path": "log.csv"})
+    assert table[["trial", "word", "response"]].to_numpy().tolist() == [
+        [1, "ka", "ka"],
+        [2, "mo", ""],
+        [3, "ka", "mo"],
+    ]
+    for trials, message in ([3, 1], "answers at trial 3, but heard"), ([1, 1], "trial 1 twice"):
+        with pytest.raises(InputError, match=message):
+            read("guess", answers | {"trial": trials}, heard={"path": "log.csv"})
+
+
+def test_a_key_is_no_guess():
+    with pytest.raises(InputError, match=r"line \d: the guess 'f' is no word"):
+        read("guess", {"response": ["f", "ka", "ka", "ka"]})
+
+
+def test_a_pause_is_no_trial():
+    columns = {"word": ["ka", "#", "ka", "mo"], "response": ["mo", None, "ka", "ka"]}
+    found = study("guess", columns, pause="#")
+    assert exposure_table(found.judgments)["response"].tolist() == ["mo", "ka", "ka"]
+    assert found.conditions[0].participants["p1"].training.strings == ["ka", "ka mo"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"RT": [400, 0, 351.5, 500], "correct": [1, None, 0, 1]},
+        {"key_resp.rt": [0.4, None, 0.3515, 0.5], "key_resp.corr": [True, True, False, True]},
+        {"rt": ["400", "NA", "351,5", "500"], "response": ["ka", "", "mo", "mo"]},
+    ],
+)
+def test_times_are_milliseconds_and_errors_are_marked(columns):
+    table = read("reaction_time", columns)
+    np.testing.assert_array_equal(table["rt"], [400, np.nan, 351.5, 500])
+    assert table["correct"].tolist() == [True, True, False, True]
+
+
+def test_a_word_s_commonest_key_is_its_right_one():
+    columns = {"word": ["ka", "ka", "ka", "mo"], "rt": 400, "response": ["d", "k", "d", "k"]}
+    found = study("reaction_time", columns)
+    assert found.judgments.exposures[0].correct == [True, False, True, True]
+    assert "commonest key" in found.remarks[-1]
+
+
+def test_two_columns_of_times_need_a_decision():
+    with pytest.raises(InputError, match=r"'rt' and 'Slide.RT'.*judgments.columns.rt"):
+        read("reaction_time", {"rt": 650, "Slide.RT": 400})
+
+
+def test_prepare_may_blank_an_answer_but_not_drop_its_word():
+    Path("fast.py").write_text(
+        "def drop(rows):\n    return rows[rows.rt > 200]\n\n"
+        "def blank(rows):\n    return rows.assign(rt=rows.rt.where(rows.rt > 200))\n"
+    )
+    times = {"rt": [400, 90, 350, 500]}
+    with pytest.raises(InputError, match="no word at trial 2"):
+        read("reaction_time", times, {"prepare": "fast:drop"})
+    blanked = read("reaction_time", times, {"prepare": "fast:blank"})
+    as_logged = {"path": "t.csv", "prepare": "none"}
+    assert blanked.equals(read("reaction_time", times, {"prepare": "fast:drop"}, heard=as_logged))
+    assert blanked["rt"].isna().tolist() == [False, True, False, False]
+
+
+def test_an_answer_key_and_guesses_that_are_a_row_early_are_noticed():
+    words = random.Random(1).choices("abc", k=101)
+    columns = {"trial": range(100), "word": words[:-1]}
+    with pytest.raises(InputError, match="as in an answer key"):
+        read("guess", columns | {"answer": words[:-1]})
+    (warning,) = study("guess", columns | {"response": words[1:]}).judgments.warnings
+    assert "but the next word 100%" in warning
+
+
+def test_people_who_stop_sooner_share_the_stream():
+    streams = {"p1": "abab", "p2": "abba", "p3": "aba", "p4": "abba", "p5": "b"}
+    rows = [(name, n, word) for name, own in streams.items() for n, word in enumerate(own)]
+    columns = dict(zip(["participant", "trial", "word"], zip(*rows, strict=True), strict=True))
+    table = read("guess", columns | {"response": [word for *_, word in rows]})
+    shared = table.groupby("stream")["participant"].unique().map(sorted)
+    assert sorted(shared) == [["p1", "p3"], ["p2", "p4"], ["p5"]]
