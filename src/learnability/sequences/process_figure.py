@@ -77,7 +77,7 @@ def _draw(axes: Axes, process: Process, styles: dict[str, tuple[str, str]]) -> N
     for each in arrows:
         ends = each.source, each.target
         between[ends] = between.get(ends, 0) + 1
-        curve = _curve(points[each.source], points[each.target], radius, between[ends])
+        curve = _curve(points[each.source], points[each.target], radius, between[ends], len(states))
         colour, line = styles[each.label]
         look = {"color": colour, "linestyle": line, "linewidth": 0.4 + 1.8 * each.probability}
         path = Path([_xy(point) for point in curve], [Path.MOVETO, *[Path.CURVE4] * 3])
@@ -104,7 +104,7 @@ def _likeliest_route(process: Process) -> list[str]:
     return list(route)
 
 
-def _curve(start: complex, end: complex, radius: float, turn: int) -> list[complex]:
+def _curve(start: complex, end: complex, radius: float, turn: int, states: int) -> list[complex]:
     """A Bézier curve from rim to rim. Each further `turn` between two states swings wider."""
     if start == end:
         outward = start * np.exp(1.25j * (turn // 2) * (-1) ** turn)
@@ -112,6 +112,9 @@ def _curve(start: complex, end: complex, radius: float, turn: int) -> list[compl
         return [start + way for way in (radius * left, 0.6 * left, 0.6 * right, radius * right)]
     aside = (end - start) * 0.13j * turn
     first, second = start + (end - start) / 3 + aside, end - (end - start) / 3 + aside
+    are_neighbours = abs(np.angle(end / start)) < 3 * np.pi / states
+    if not are_neighbours and abs(start + end) / 2 > 0.7:  # it would pass behind another state
+        first, second = 0.7 * first, 0.7 * second
     leaves, arrives = (first - start) / abs(first - start), (second - end) / abs(second - end)
     return [start + radius * leaves, first, second, end + radius * arrives]
 
