@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import TYPE_CHECKING
 
 from learnability.inputs.text import Encoding, check_encoding, clean
-from learnability.stats.design import Design
+from learnability.stats.design import StatedDesign
 from learnability.stats.scores import Scores, read_scores
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def main(argv: list[str]) -> int:
     )
     options = vars(parser.parse_args(argv))
     table, encoding, keep = map(options.pop, ("table", "encoding", "keep"))
-    parts = read_scores(table, Design(**options), encoding, keep)
+    parts = read_scores(table, StatedDesign(**options), encoding, keep)
     for heading, scores in parts.items():
         if heading:
             print(f"== {heading} ==\n")

@@ -22,8 +22,9 @@ def supply_fonts(figure: Figure) -> bool:
             break
         lacking -= _installed()[path]
         families.append(_family(path))
-    for text in texts if families else ():
-        text.set_fontfamily([_OWN, *families])
+    if families:
+        for text in texts:
+            text.set_fontfamily([_OWN, *families])
     return not lacking
 
 

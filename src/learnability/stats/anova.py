@@ -167,7 +167,7 @@ def t_test(a: Array, b: Array, paired: bool, units: str = "subjects") -> Record:
 
 
 def bonferroni(pairs: list[Record]) -> list[Record]:
-    """An undefined pair still counts towards the family."""
+    """The pairs, with Bonferroni's corrected p. An undefined pair counts towards the family."""
     return [
         {**pair, "p_bonferroni": np.minimum(pair.get("p", np.nan) * len(pairs), 1.0)}
         for pair in pairs
@@ -190,7 +190,7 @@ def _singular(errors: Array) -> bool:
 
 
 def standardised(values: Array) -> Array:
-    """F does not depend on the scores' scale, but pingouin's rounding and thresholds do."""
+    """The scores on a standard scale. F does not depend on it, but pingouin's rounding does."""
     return (values - values.mean()) / values.std()
 
 

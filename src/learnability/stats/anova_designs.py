@@ -25,7 +25,7 @@ class Analysis:
 
 
 def analyse(scores: Scores, units: str = "subjects") -> Analysis:
-    """Subjects who lack any score are left out of every test."""
+    """The ANOVA and pairwise tests of any design. Subjects who lack a score are left out."""
     names = list(scores.levels)
     long = pd.DataFrame(
         [(row.subject, *row.levels, row.value) for row in scores.rows],
@@ -158,7 +158,7 @@ def _errors(residuals: Array, levels: list[int]) -> list[Array]:
 
 
 def _pairs(long: pd.DataFrame, key: str, paired: bool, units: str) -> list[Record]:
-    """Between the levels of one factor, averaged over any other."""
+    """Pairwise tests between the levels of one factor, averaged over any other."""
     means = long.groupby(["subject", key], observed=True)["y"].mean().reset_index()
     levels = {
         level: means["y"][means[key] == level].to_numpy() for level in long[key].cat.categories

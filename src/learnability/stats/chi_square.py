@@ -72,7 +72,10 @@ def _exact(first: Sequence[int], second: Sequence[int]) -> float:
 
 
 def from_reconstructed(counts: pd.DataFrame) -> pd.DataFrame:
-    """From the columns verb, structure, yes, people and note, with a row for each condition."""
+    """A chi-square test between the groups, for each verb in each structure.
+
+    The counts have verb, structure, yes, people and note, with a row for each condition.
+    """
     rows = []
     for (verb, structure), cell in counts.groupby(["verb", "structure"], sort=False):
         found = pearson(cell["yes"].tolist(), cell["people"].tolist())
@@ -86,7 +89,10 @@ def from_reconstructed(counts: pd.DataFrame) -> pd.DataFrame:
 
 
 def from_answers(answers: pd.DataFrame, source: str) -> pd.DataFrame:
-    """From the columns condition, verb, structure, yes and trials, with a row for each person."""
+    """Chi-square and permutation tests between the groups, for each verb in each structure.
+
+    The answers have condition, verb, structure, yes and trials, with a row for each person.
+    """
     rows = []
     for (verb, structure), cell in answers.groupby(["verb", "structure"], sort=False):
         shares = [

@@ -27,7 +27,7 @@ _PERSON = re.compile(r"(?i:partic|subj|person|child|infant|name|initials|(\b|_)i
 
 
 @dataclass(frozen=True)
-class Design:
+class StatedDesign:
     """What the user has said about the table. Whatever is empty is inferred."""
 
     subject: str | None = None
@@ -47,7 +47,7 @@ class Design:
 class Roles:
     """A design in the table's own column names."""
 
-    said: Design
+    said: StatedDesign
     subject: str | None
     score: list[str]
     within: list[str]
@@ -58,7 +58,9 @@ class Roles:
     others: list[str]
 
 
-def find_roles(table: Table, design: Design) -> Roles:
+def find_roles(table: Table, design: StatedDesign) -> Roles:
+    """Which columns hold the subject, the factors and the scores, as stated or else inferred."""
+
     def columns(names: Sequence[str | None]) -> list[str]:
         """Unless the table has such a column, `none` is no column and `column` is the scores."""
         special = "none", WIDE_FACTOR
@@ -117,17 +119,24 @@ def _score_columns(table: Table, others: list[str]) -> list[str]:
     return numeric
 
 
-def _check_wide(table: Table, numeric: list[str], subject: str | None, by: str | None) -> None:
-    """Stop unless every column of numbers can only be a score."""
+def _refuse_repeated_subject(
+    table: Table, numeric: list[str], subject: str, by: str | None
+) -> None:
     lines: dict[tuple[str, str], int] = {}
-    for row in table.rows if subject else ():
-        key = table.text(row, subject or ""), row[by]
+    for row in table.rows:
+        key = table.text(row, subject), row[by]
         if lines.setdefault(key, row.line) != row.line:
             raise table.error(
                 row,
                 f"'{key[0]}' is already on line {lines[key]}. A wide table has one row for "
                 f"each subject; for a long one, say which of {', '.join(numeric)} is --score.",
             )
+
+
+def _check_wide(table: Table, numeric: list[str], subject: str | None, by: str | None) -> None:
+    """Stop unless every column of numbers can only be a score."""
+    if subject:
+        _refuse_repeated_subject(table, numeric, subject, by)
     for column in numeric:
         numbers_rows = len(table.rows) > 2 and table.counts_up(column)
         if (

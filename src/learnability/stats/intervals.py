@@ -14,7 +14,7 @@ Z_95 = float(special.ndtri(0.975))
 
 @dataclass(frozen=True)
 class Interval:
-    """The bounds are NaN where there are too few observations."""
+    """An estimate and its 95% interval. The bounds are NaN with too few observations."""
 
     estimate: float
     low: float
@@ -38,6 +38,7 @@ def half_width(sd: ArrayLike, n: ArrayLike) -> np.ndarray:
 
 
 def mean_interval(values: ArrayLike) -> Interval:
+    """A mean, with Student's interval."""
     known = np.asarray(values, dtype=float)
     known = known[~np.isnan(known)]
     if len(known) < 2:
@@ -54,13 +55,13 @@ def welch_half_width(sd: tuple[Any, Any], n: tuple[Any, Any]) -> Any:
 
 
 def welch_interval(difference: float, sd: tuple[float, float], n: tuple[int, int]) -> Interval:
-    """For a difference of two independent means (Welch, 1947)."""
+    """The interval for a difference of two independent means (Welch, 1947)."""
     half = float(welch_half_width(sd, n)) if any(sd) else 0.0
     return Interval(difference, difference - half, difference + half)
 
 
 def lambda_interval(wilks_lambda: float, df: int, n: int) -> Interval:
-    """For 100 times Wilks' lambda in a repeated-measures design, from the non-central F."""
+    """The interval for 100 times a repeated-measures Wilks' lambda, from the non-central F."""
     f = (1 - wilks_lambda) / wilks_lambda * (n - df) / df
 
     def bound(probability: float) -> float:
@@ -72,7 +73,10 @@ def lambda_interval(wilks_lambda: float, df: int, n: int) -> Interval:
 
 
 def difference_of(first: Interval, second: Interval) -> Interval:
-    """For a difference of independent estimates with lopsided intervals (Zou & Donner, 2008)."""
+    """The interval for a difference of two independent estimates (Zou & Donner, 2008).
+
+    Their own intervals may be lopsided.
+    """
     difference = first.estimate - second.estimate
     below = math.hypot(first.estimate - first.low, second.high - second.estimate)
     above = math.hypot(first.high - first.estimate, second.estimate - second.low)
@@ -80,7 +84,7 @@ def difference_of(first: Interval, second: Interval) -> Interval:
 
 
 def sd_ratio_interval(sd: tuple[float, float], n: tuple[int, int]) -> Interval:
-    """For the ratio of two standard deviations, from the F distribution."""
+    """The interval for the ratio of two standard deviations, from the F distribution."""
     ratio = sd[0] / sd[1]
     high, low = ratio / np.sqrt(special.fdtri(n[0] - 1, n[1] - 1, [0.025, 0.975]))
     return Interval(ratio, float(low), float(high))

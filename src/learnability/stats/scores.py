@@ -10,7 +10,7 @@ from learnability.inputs.names import natural_order
 from learnability.inputs.participants import ID_NAMES, PARTICIPANT_NAMES
 from learnability.inputs.tables import read_table
 from learnability.inputs.text import UTF_8, Encoding, fold, how_unlike, plain
-from learnability.stats.design import WIDE_FACTOR, Design, Roles, find_factors, find_roles
+from learnability.stats.design import WIDE_FACTOR, Roles, StatedDesign, find_factors, find_roles
 
 MAX_LEVELS = 50
 _SUMMARIES = ("mean", "average", "total", "sum")
@@ -48,7 +48,7 @@ class Scores:
 
 def read_scores(
     path: Path,
-    design: Design,
+    design: StatedDesign,
     encoding: Encoding = UTF_8,
     keep: Sequence[tuple[str, str]] = (),
 ) -> dict[str, Scores]:
@@ -168,15 +168,19 @@ def _is_within(table: Table, roles: Roles, factor: str) -> bool:
             "subjects. Give it as --between, or name another column as --subject.",
         )
     within = bool(moved) or factor in roles.within
-    for row in table.rows if within else ():
+    if not within:
+        return False
+    for row in table.rows:
         if not is_label(table.text(row, factor)):
             raise table.error(row, f"this score has no level of '{factor}', only '{row[factor]}'.")
-    return within
+    return True
 
 
 def _refuse_two_groups(table: Table, subject: str | None, found: list[Found]) -> None:
+    if not subject:
+        return
     groups: dict[str, str] = {}
-    for row, column, _ in found if subject else ():
+    for row, column, _ in found:
         if (first := groups.setdefault(row[subject], column)) != column:
             raise table.error(
                 row,

@@ -24,7 +24,7 @@ Settings = dict[str, tuple[Line, str]]
 
 @dataclass(frozen=True)
 class Architecture:
-    """Nodes count from 0 here, and from 1 in the files."""
+    """A tlearn network's units. Nodes count from 0 here, and from 1 in the files."""
 
     inputs: int
     nodes: int
@@ -62,6 +62,7 @@ class Architecture:
 
 
 def read_architecture(path: Path) -> Architecture:
+    """The network that a .cf file describes."""
     settings, connections = _statements(path)
 
     def count(name: str, least: int) -> int:
@@ -136,7 +137,7 @@ def _check_connections(network: Architecture, connections: list[Line]) -> None:
 
 
 def _sender_columns(line: Line, senders: str, network: Architecture) -> list[int]:
-    """A list may mix the bias, inputs and nodes, as in 0,i1-i6,37-66."""
+    """The columns of the units in a list, which may mix all kinds, as in 0,i1-i6,37-66."""
     columns: set[int] = set()
     for part in senders.split(","):
         if part.startswith("i"):
@@ -175,6 +176,7 @@ def read_weights(path: Path, network: Architecture) -> tuple[list[NDArray[np.flo
 
 
 def weights_text(network: Architecture, weights: list[NDArray[np.float32]], sweeps: int) -> str:
+    """The text of a .wts file."""
     parts = [f"NETWORK CONFIGURED BY TLEARN\n# weights after {sweeps} sweeps\n# WEIGHTS\n"]
     for node, row in enumerate(network.matrix(weights), start=1):
         parts.append(f"# TO NODE {node}\n" + "".join(f"{weight:f}\n" for weight in row.tolist()))

@@ -11,6 +11,7 @@ MAX_VALUES = 50_000_000  # patterns x units
 
 
 def read_inputs(path: Path, width: int) -> NDArray[np.float32]:
+    """A row for each pattern of a .data file."""
     localist, lines = _pattern_lines(path, width)
     return np.array([_pattern(line, line.text.split(), localist, width) for line in lines])
 

@@ -36,7 +36,7 @@ Cells = dict[tuple[str, str], tuple[int, int]]
 
 @dataclass(frozen=True)
 class Counts:
-    """Both tables have a row for each verb, and a column for each structure."""
+    """How often each verb (row) is heard in each structure (column), rightly and wrongly."""
 
     verbs: list[str]
     structures: list[str]

@@ -26,7 +26,7 @@ class _Draws:
 
 
 def differences(files: Files, languages: list[Language], seed: int) -> pd.DataFrame:
-    """For each quantity that two conditions both have: a minus b.
+    """The posterior of a minus b, for each quantity that two conditions both have.
 
     The conditions' posteriors are independent, but their chains share a seed. So draws are paired
     at random, and never by their place in a chain.

@@ -41,6 +41,7 @@ def grammaticality_figure(verdicts: pd.DataFrame) -> Figure:
 
 
 def epsilon_figure(epsilon: pd.DataFrame) -> Figure:
+    """How many cells the HBM passes, against its threshold."""
     figure = new_figure(2.9, 4.6)
     axes = figure.subplots()
     for name, style in zip(("attested", "unattested"), series_styles(2), strict=True):

@@ -16,6 +16,7 @@ Judge = Callable[[Counts], Estimates | None]
 
 
 def by_hbm(posterior: Posterior, heard: list[int], seed: int) -> new_verb.Expectation:
+    """What the HBM expects of a new verb, having `heard` it so often in each structure."""
     random = np.random.Generator(stream(seed, Stream.NOVEL_VERBS))
     return new_verb.expect(np.array(heard), posterior.alpha, posterior.beta, random)
 
@@ -27,7 +28,10 @@ def expectations(
     others: Mapping[str, Judge],
     seed: int,
 ) -> pd.DataFrame:
-    """Any model but the HBM is fitted afresh, with the one verb added to the counts."""
+    """What each model expects of each novel verb, in each structure.
+
+    Any model but the HBM is fitted afresh, with the one verb added to the counts.
+    """
     tables = []
     for verb, heard in novel.items():
         cells = pd.DataFrame({"verb": verb, "structure": counts.structures})

@@ -18,6 +18,8 @@ BUILT_IN = ("hbm", "logistic")
 
 @dataclass(frozen=True)
 class OwnModel:
+    """A user's model of verbs, with its settings."""
+
     name: str
     model: str
     version: str
@@ -70,6 +72,7 @@ class OwnModel:
 def find_models(
     entries: dict[str, dict[str, Any] | None], document: Document, at: Keys
 ) -> list[OwnModel]:
+    """The users' models that a study's `learners` names."""
     found = []
     for name, entry in entries.items():
         given, here = dict(entry or {}), (*at, "learners", name)

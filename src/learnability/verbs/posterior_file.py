@@ -71,6 +71,7 @@ def write_posterior(raw: IO[bytes], posterior: Posterior, theta: Iterable[NDArra
 
 
 def read_posterior(raw: IO[bytes]) -> Posterior:
+    """All of posterior.nc but theta."""
     with h5py.File(raw, "r") as file:
         group = file["posterior"]
         verbs, structures = (list(group[name].asstr()) for name in ("verb", "structure"))

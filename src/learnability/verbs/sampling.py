@@ -14,6 +14,8 @@ from learnability.learners.user_code import hash_sources
 
 
 class ChainSampling:
+    """One MCMC chain of the HBM, as work that can be stopped and resumed."""
+
     unit = "step"
     resumable = True
     uses_length = False

@@ -1,11 +1,10 @@
 """The steps of a study of verbs that follow sampling. Each imports its libraries itself."""
 
 from pathlib import Path
-from typing import Any
 
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import Cohort
-from learnability.engine.steps import Figure, step
+from learnability.engine.steps import Figure, Input, step
 from learnability.notes import join_notes
 from learnability.verbs.counts import Counts
 from learnability.verbs.own_models import OwnModel
@@ -21,9 +20,11 @@ def with_conditions(study: object) -> bool:
     return isinstance(study, VerbComparison)
 
 
-def with_novel_verbs(study: Any) -> bool:
-    languages = study.languages if with_conditions(study) else [study] if of_verbs(study) else []
-    return any(each.novel for each in languages)
+def with_novel_verbs(study: object) -> bool:
+    """Whether a study of verbs, or any of its conditions, has novel verbs."""
+    if isinstance(study, VerbComparison):
+        return any(language.novel for language in study.languages)
+    return isinstance(study, VerbStudy) and bool(study.novel)
 
 
 @step(
@@ -185,7 +186,7 @@ def teach_novel_verbs(
     )
 
 
-def _of_each_condition(*names: str, novel: bool = False) -> Any:
+def _of_each_condition(*names: str, novel: bool = False) -> Input:
     def paths(study: VerbComparison) -> list[Path]:
         languages = [each for each in study.languages if each.novel or not novel]
         return [each.path(name) for each in languages for name in names]

@@ -19,6 +19,8 @@ SECONDS_PER_CELL_STEP = 2e-6  # on a slow node
 
 @dataclass(frozen=True, kw_only=True)
 class VerbStudy(Study):
+    """A study of one language of verbs."""
+
     settings: VerbSettings
     counts: Counts
     chains: Cohort

@@ -32,6 +32,8 @@ _PHASE_TRAINING = ("epochs", "order", "strings_per_epoch", "strings_per_sentence
 
 @dataclass(frozen=True)
 class Condition:
+    """One condition's settings, with its training strings and test sets written out."""
+
     name: str
     settings: Design
     """Those of the last phase."""
@@ -83,10 +85,12 @@ class Condition:
         return replace(self, earlier=earlier, training=self.training.for_seed(seed, len(earlier)))
 
     def heard_words(self) -> set[str]:
+        """The words of training, in any phase."""
         return set().union(*(phase.strings.words() for phase in self.phases))
 
 
 def resolve_conditions(settings: SequenceSettings, document: Document, at: Keys) -> list[Condition]:
+    """Write out each condition of a study. `at` is the study's place in the config."""
     values, shared = settings.model_dump(include=set(Design.model_fields)), Shared()
     values["training"] = settings.training.model_dump(exclude_unset=True)  # for `heard_once`
     builders = {}
@@ -216,9 +220,9 @@ class _Builder:
         for key in changes.keys() - _PHASE_KEYS:
             cause = f"a phase can set only {', '.join(_PHASE_KEYS)}. {suggest(key, _PHASE_KEYS)}"
             raise self.error((*keys, key), cause)
-        for key in training.keys() - _PHASE_TRAINING if isinstance(training, dict) else ():
+        if isinstance(training, dict) and (others := training.keys() - _PHASE_TRAINING):
             cause = f"of training, a phase can set only {', '.join(_PHASE_TRAINING)}."
-            raise self.error((*keys, "training", key), cause)
+            raise self.error((*keys, "training", min(others)), cause)
         values = self.design.model_dump(exclude={"tests"})
         values["training"] = self.design.training.model_dump(exclude_unset=True)
         values = overridden(values, changes)
@@ -321,11 +325,12 @@ class _Builder:
 
     def check_slots(self) -> None:
         """A slot that nothing uses is most likely a slip of the pen."""
-        used = self.shared.slots_used
+        if not (used := self.shared.slots_used):
+            return
         blocks: list[tuple[Keys, Strings]] = [((), self.design)]
         blocks += [(source.keys, source.given) for source in self.sources]
         blocks += [(each.source.keys, each.test) for each in self.tests.values()]
-        for keys, block in blocks if used else ():
+        for keys, block in blocks:
             for slot in block.slots.keys() - used:
                 cause = f"no pattern has this slot. {suggest(slot, used)}"
                 raise self.error((*keys, "slots", slot), cause)

@@ -36,10 +36,13 @@ _PART = re.compile(r"""(?P<word>'[^'\n]*'|"[^"\n]*")|#.*|\[ *(?P<probability>[^\
 
 @lru_cache(maxsize=32)
 def read_grammar(text: str) -> "Grammar":
+    """The grammar that this text gives, in NLTK's notation."""
     return Grammar(text)
 
 
 class Grammar:
+    """A context-free grammar that can list, draw and recognise its strings."""
+
     def __init__(self, text: str) -> None:
         self.cfg = _parsed(text)
         self.has_probabilities = isinstance(self.cfg, PCFG)
@@ -68,7 +71,7 @@ class Grammar:
         self.strings, self.accepts = cache(self._strings), cache(self._accepts)
 
     def unused_rules(self, max_words: float) -> list[str]:
-        """Those with no probability, and those that only longer strings could use."""
+        """The rules that have no probability, or that only strings over `max_words` could use."""
         return [
             str(rule)
             for rule in self.cfg.productions()
@@ -109,7 +112,7 @@ class Grammar:
         return any(chart.select(start=0, end=len(words), lhs=self.cfg.start(), is_complete=True))
 
     def _strings(self, max_words: int | None) -> list[str]:
-        """All of them, shortest first."""
+        """Every string of the grammar, shortest first."""
         longest, steps = max_words or self._longest(), 0
         # For each word or symbol, the runs of words that it gives, by their length.
         found: dict[Any, dict[int, set[Words]]] = {name: {} for name in self.rules}
@@ -193,7 +196,9 @@ class Grammar:
         around: dict[Any, float] = {self.cfg.start(): 0}
         for _ in self.rules:
             for rule in self.cfg.productions():
-                for symbol in rule.rhs() if rule.lhs() in around else ():
+                if rule.lhs() not in around:
+                    continue
+                for symbol in rule.rhs():
                     others = self._fewest[rule] - self.shortest[symbol]
                     around[symbol] = min(around.get(symbol, math.inf), around[rule.lhs()] + others)
         return around

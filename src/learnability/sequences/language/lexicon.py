@@ -26,6 +26,8 @@ _LIKE_A_CODE = re.compile(r"[-(\[ ]*([01]+|[01]?[.,]\d+|\d\S*[ ,;][-\d., ;]+)[)\
 
 @dataclass(frozen=True)
 class Lexicon:
+    """The words that learners know, and any code for each."""
+
     words: list[str]
     """Sorted, so that the order of a table's rows changes nothing."""
     codes: list[list[float]] | None
@@ -33,16 +35,19 @@ class Lexicon:
 
     @property
     def width(self) -> int:
+        """The units in a network's input layer, and in its output layer."""
         return len(self.codes[0] if self.codes else self.words)
 
 
 def localist(words: set[str]) -> Lexicon:
+    """A lexicon of these words, in which each has a unit to itself."""
     if len(words) > MAX_WORDS:
         raise InputError(f"{len(words):,} words are over the limit of {MAX_WORDS:,}.")
     return Lexicon(sorted(words, key=natural_order), None)
 
 
 def read_lexicon(path: Path) -> Lexicon:
+    """The words in a table, with their codes if it has any."""
     table = read_table(path, names_for("word"), study_encoding(), limit=MAX_WORDS)
     word_column = require_role(table, "word")
     code_column = find_role(table, "code", "codes", "vector")

@@ -12,6 +12,8 @@ MAX_RUNS = 100_000
 
 @dataclass(frozen=True)
 class Transition:
+    """One arrow of the graph. Its probability is that of taking it from the state `source`."""
+
     source: str
     word: str
     target: str
@@ -21,6 +23,8 @@ class Transition:
 
 @dataclass(frozen=True)
 class Process:
+    """A hidden Markov source whose words are on its transitions."""
+
     transitions: list[Transition]
     """Sorted, so that the order of a table's rows changes nothing."""
     start: list[str]
@@ -55,7 +59,7 @@ class Process:
 
     @cached_property
     def graph(self) -> Graph:
-        """Without the labels, so that changing those retrains nothing."""
+        """The process as a learner's file holds it. It has no labels, so those retrain nothing."""
         numbers = {state: number for number, state in enumerate(self.states)}
         return Graph(
             sources=[numbers[each.source] for each in self.transitions],

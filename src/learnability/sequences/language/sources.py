@@ -104,6 +104,7 @@ class Source:
         return source
 
     def strings(self, without: Collection[str] = (), in_order: bool = False) -> StringSet:
+        """The strings that this block gives, but for those in `without`."""
         if self.is_sampled:
             size = self.given.sample or self.design.training.strings_per_epoch or USUAL_SAMPLE
             with self._blamed("grammar"):
@@ -126,7 +127,10 @@ class Source:
         return whole.where(lambda string: string not in without) if without else whole
 
     def held_out(self, count: int, usable: Callable[[str], bool]) -> StringSet:
-        """A string's chance depends on itself alone, so like conditions hold out like strings."""
+        """Draw strings to keep out of training.
+
+        A string's chance depends on itself alone, so like conditions hold out like strings.
+        """
         chosen: dict[str, None] = {}
         with self._blamed("held_out"):
             ranked = (
@@ -156,10 +160,11 @@ class Source:
 
     @property
     def is_sampled(self) -> bool:
+        """Whether its strings are drawn from a grammar, and not listed."""
         return bool((grammar := self.grammar) and (self.given.sample or grammar.has_probabilities))
 
     def fillers(self) -> dict[str, list[str]]:
-        """Of the slots that its patterns have."""
+        """The fillers of each slot that its patterns have."""
         found = {}
         for slot, text in self.given.slots.items():
             with self._blamed("slots", slot):
@@ -171,6 +176,7 @@ class Source:
         return {slot: words for slot, words in found.items() if slot in used}
 
     def check_words(self, strings: StringSet, lexicon: Lexicon) -> None:
+        """Refuse any word that is not in the lexicon."""
         unknown = strings.words().difference(lexicon.words)
         if not unknown:
             return
@@ -181,7 +187,7 @@ class Source:
         raise self.string_error(string, place, unknown_word(word, self.design, lexicon))
 
     def string_error(self, string: str, keys: Keys, cause: str) -> InputError:
-        """At the string's line if it came from a file, and otherwise at the setting."""
+        """An error at the string's line if it came from a file, and otherwise at the setting."""
         if path := self.given.strings:
             line = self._file(path).lines[string]
             return InputError(f"{path}, line {line}: {cause}")
@@ -219,7 +225,7 @@ class Source:
 
 
 def overridden(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """There are several ways to give strings, so setting one clears the others."""
+    """The settings with these changes. Setting one way to give strings clears the others."""
     if any(changes.get(way) for way in WAYS):
         base = base | {"process": None}
     if any(changes.get(way) for way in (*WAYS, "process")):

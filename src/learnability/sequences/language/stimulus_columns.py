@@ -49,7 +49,7 @@ def kept_rows(table: Table, keep: Keep) -> Table:
 
 
 def unread_columns(table: Table, read: Collection[str | None], keep: Keep) -> list[str]:
-    """Those that have no role, and that neither `keep` nor `columns.ignored` names."""
+    """The columns that have no role, and that neither `keep` nor `columns.ignored` names."""
     ignored = [column for name in chosen("ignored") if (column := table.find(name))]
     record_roles(table.path, [("ignored", column) for column in ignored])
     settled = {*read, *ignored, *map(table.find, keep)}

@@ -26,6 +26,8 @@ aspiration or the like belongs to the letter before it, and a tie bar joins two 
 
 @dataclass(frozen=True)
 class StringSet:
+    """Different strings (types), and how often each occurs (tokens)."""
+
     strings: list[str] = field(default_factory=list)
     """Each type once, with single spaces between its words."""
     repeats: list[int] = field(default_factory=list)
@@ -47,7 +49,7 @@ class StringSet:
         return 1 if self.process else sum(self.repeats)
 
     def for_seed(self, seed: int, phase: int) -> "StringSet":
-        """With any walk written out. Phases count from 0."""
+        """These strings, or the one walk that this seed hears. Phases count from 0."""
         if not self.process:
             return self
         return by_first_word([" ".join(step.word for step in self.process.walk(seed, phase))])
@@ -56,6 +58,7 @@ class StringSet:
         return {word for string in self.strings for word in string.split()}
 
     def where(self, wanted: Callable[[str], bool]) -> "StringSet":
+        """The strings that are wanted, with their counts and order."""
         kept = [index for index, string in enumerate(self.strings) if wanted(string)]
         new = {old: index for index, old in enumerate(kept)}
         repeats, frames = ([each[index] for index in kept] for each in (self.repeats, self.frames))
@@ -63,6 +66,7 @@ class StringSet:
         return StringSet([self.strings[index] for index in kept], repeats, frames, listed)
 
     def times(self, factor: int) -> "StringSet":
+        """The same strings, each this many times as often."""
         return replace(self, repeats=[count * factor for count in self.repeats])
 
     def sweeps(self, pause: str | None) -> int:
@@ -85,7 +89,7 @@ class Phase:
 
     def sweeps_per_epoch(self, pause: str | None) -> int:
         pauses = -(-self.strings.tokens // self.per_sentence)
-        return self.strings.sweeps(None) + pauses * bool(pause)
+        return self.strings.sweeps(None) + (pauses if pause else 0)
 
 
 def spelt(string: str, letters: bool) -> str:
@@ -102,7 +106,7 @@ def split_letters(word: str) -> list[str]:
 
 
 def place_in(string: str, position: int) -> int:
-    """Counting from 1, for a position that may count from the end."""
+    """The place of a word, counting from 1, given a position that may count from the end."""
     return position if position > 0 else len(string.split()) + 1 + position
 
 
@@ -112,6 +116,7 @@ def reaches(string: str, position: int | None, pause: str | None) -> bool:
 
 
 def split_fillers(text: str) -> list[str]:
+    """A slot's fillers: those between bars if there are any, and otherwise each word."""
     if "|" not in text.split():
         return split_words(text)
     return [" ".join(words) for part in text.split("|") if (words := clean(part).split())]
@@ -185,7 +190,7 @@ class _Frame:
 
 
 def tally(tokens: list[tuple[str, int, int]], in_order: bool = False) -> StringSet:
-    """From a string, its count and its frame, for each line or filling."""
+    """The set of these tokens, each of which is a string, its count and its frame."""
     counts: dict[str, int] = {}
     frames: dict[str, int] = {}
     for string, count, frame in tokens:
@@ -199,6 +204,6 @@ def tally(tokens: list[tuple[str, int, int]], in_order: bool = False) -> StringS
 
 
 def by_first_word(strings: list[str], in_order: bool = False) -> StringSet:
-    """Strings that start with the same word are one frame."""
+    """The set of these strings, in which those that start with the same word are one frame."""
     frames: dict[str, int] = {}
     return tally([(s, 1, frames.setdefault(s.split()[0], len(frames))) for s in strings], in_order)

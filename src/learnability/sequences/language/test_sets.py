@@ -28,6 +28,8 @@ MAX_PAIRS = 10_000
 
 @dataclass(frozen=True)
 class TestSet:
+    """The strings of one test, and how they are scored."""
+
     grammatical: StringSet
     ungrammatical: StringSet
     position: int | None
@@ -49,7 +51,10 @@ class TestSet:
 
 
 class TestBuilder:
-    """Strings are held out before training is written out, and the rest is done after."""
+    """Writes out one test set.
+
+    Strings are held out before training is written out, and the rest is done after.
+    """
 
     def __init__(self, test: Test, training: Source, keys: Keys, after: int) -> None:
         self.test, self.after, self.pause = test, after, training.design.pause
@@ -80,7 +85,10 @@ class TestBuilder:
         heard: list[str],
         is_legal: Callable[[str], bool],
     ) -> TestSet:
-        """`held` has all the strings that were held out, and `heard` the words of training."""
+        """The finished test set.
+
+        `held` has all the strings that were held out, and `heard` the words of training.
+        """
         test, error, pairs = self.test, self.source.error, list[tuple[int, int]]()
         if test.pairs is not None:
             good, bad, pairs = paired(self._pairs(lexicon))
@@ -148,7 +156,7 @@ class TestBuilder:
         if reaches(string, self.test.position, self.pause):
             return ""
         cause = f"'{string}' has no word at position {self.test.position or 2} to predict."
-        return cause + " Words need spaces between them." * (" " not in string)
+        return cause if " " in string else f"{cause} Words need spaces between them."
 
     def _pairs(self, lexicon: Lexicon) -> list[tuple[str, str]]:
         given, design, pairs = self.test.pairs or [], self.source.design, []

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def unused_parts(training: list[Source], tests: list[TestBuilder]) -> list[str]:
-    """A sentence for each. Give the sources and the test sets of all conditions and phases."""
+    """A warning for each unused slot or rule, given every condition's sources and test sets."""
     every_source = training + [source for test in tests for source in test.sources]
     warnings = [*_unused_slots(training, every_source), *_unused_rules(training)]
     for test in tests:
@@ -27,7 +27,7 @@ def _unused_slots(training: list[Source], every_source: list[Source]) -> Iterato
 
 
 def _unused_rules(training: list[Source]) -> Iterator[str]:
-    """One phase may leave out long strings on purpose, so only the highest limit counts."""
+    """Warn of rules that no phase uses. One phase may leave out long strings on purpose."""
     longest: dict[Grammar, float] = {}
     for source in training:
         if grammar := source.grammar:
