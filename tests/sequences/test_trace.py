@@ -7,7 +7,7 @@ from itertools import pairwise
 import pandas as pd
 import pytest
 import yaml
-from projects import run_here
+from projects import ROOT, run_here
 
 from learnability import run_study
 from learnability.errors import InputError
@@ -148,3 +148,10 @@ def test_the_report_of_studies_with_a_process_or_a_trace(config, tmp_path):
     page = (tmp_path / "results/report.html").read_text()
     assert "a random walk of 110 words on a graph of 4 states" in page
     assert "parser not applicable" in page and "figures/process.png" in page
+
+
+def test_the_manuals_process():
+    page = (ROOT / "docs/languages.md").read_text().partition("## Processes")[2]
+    study = yaml.safe_load(page.split("```")[1].removeprefix("yaml"))
+    means = run_study(**study, progress=False).trace_means.set_index(["learner", "label"])["mean"]
+    assert means["bigram", "certain"] < 1 < means["bigram", "chance"]
