@@ -296,6 +296,7 @@ changes:
     judgments.columns.grammatical: [own_items]
     judgments.columns.trial: [timed]
     judgments.columns.rt: [timed]
+    judgments.rt_limits: [timed, [1, 450]]
     judgments.columns.correct: [timed]
     judgments.path: [yes_no, yes2.csv]
     judgments.columns.participant: [odd_yes_no]

@@ -105,7 +105,7 @@ def best(items: pd.DataFrame, ranked: pd.DataFrame, who: str) -> Figure:
         left.legend(left.lines, distinct(conditions))
     left.axline((items["people"].mean(),) * 2, slope=1, color=GREY, linewidth=0.6, zorder=0)
     left.set(title=title, xlabel=f"Prediction of '{short(learner)}' (%)")
-    left.set_ylabel(f"{who}: mean answer (%)")
+    left.set_ylabel(f"{who}:\nmean answer (%)")
     draw_ranking(right, ranked[ranked["rule"] == rule])
     right.set_title(_title(rule))
     return figure

@@ -14,7 +14,7 @@ from learnability.people.comparison_figures import (
     draw_ranking,
     learner_styles,
 )
-from learnability.people.exposure_tables import PEOPLE
+from learnability.people.exposure_results import PEOPLE
 from learnability.report.labels import distinct
 from learnability.report.style import GREY, INK, new_figure, series_styles
 from learnability.sequences.figures import error_bars

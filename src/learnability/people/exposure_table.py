@@ -5,6 +5,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
+from learnability.comparison.measures import DURING_EXPOSURE
 from learnability.people.records import Exposure, Judgments
 
 
@@ -12,6 +13,7 @@ def exposure_table(judgments: Judgments) -> pd.DataFrame:
     """A row for every word that each participant heard, in order, whether or not it was answered.
 
     `trial` counts the words from 1. `response` is "" and `rt` is NaN where there is none.
+    `left_out` says why a trial is not analysed, or is "".
     """
     people = judgments.exposures
     lengths = [len(own.words) for own in people]
@@ -19,7 +21,7 @@ def exposure_table(judgments: Judgments) -> pd.DataFrame:
     def for_each_word(values: list[str]) -> np.ndarray:
         return np.repeat(np.array(values, object), lengths)
 
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "participant": for_each_word([own.participant for own in people]),
             "condition": for_each_word([own.condition for own in people]),
@@ -31,6 +33,8 @@ def exposure_table(judgments: Judgments) -> pd.DataFrame:
             "correct": np.concatenate([np.array(own.correct, bool) for own in people]),
         }
     )
+    measure = DURING_EXPOSURE[judgments.question]
+    return table.assign(left_out=measure.left_out(table, judgments.rt_limits))
 
 
 def shared_streams(people: list[Exposure]) -> list[int]:

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from learnability.comparison.measures import JUDGMENTS, MEASURES
+from learnability.comparison.measures import DURING_EXPOSURE, JUDGMENTS, MEASURES
 from learnability.notes import counted
+from learnability.people.exposure_results import ANALYSED
 from learnability.people.records import Judgments
 from learnability.stats.resampling import RESAMPLES
 
@@ -25,7 +26,7 @@ def participants(judgments: Judgments) -> str:
     return f"{counted(len(included), 'participant')} ({judgments.source} data)"
 
 
-def of_test(judgments: Judgments, ranking: pd.DataFrame, fits: pd.DataFrame) -> str:
+def of_test(judgments: Judgments, fits: pd.DataFrame) -> str:
     measure = JUDGMENTS[judgments.question]
     sentences = [
         _analysed(judgments, len(judgments.trials)),
@@ -33,24 +34,46 @@ def of_test(judgments: Judgments, ranking: pd.DataFrame, fits: pd.DataFrame) -> 
         f"Its 95% interval comes from {RESAMPLES:,} resamples of both participants and items "
         "(Owen, 2007).",
     ]
-    if ranking["score"].notna().any():
-        sentences += [_RULES, measure.method, _ERROR, _folds(fits, "Participants"), _BASELINE]
+    if fits["without_fold"].nunique() > 1:
+        sentences += [_RULES, measure.method, _ERROR, _folds(fits), _BASELINE]
         sentences.append(_reliability("each participant and each item"))
     return " ".join(sentences)
 
 
-def _analysed(judgments: Judgments, answers: int) -> str:
+def of_exposure(judgments: Judgments, fits: pd.DataFrame, exclusions: pd.DataFrame) -> str:
+    measure, (least, most) = DURING_EXPOSURE[judgments.question], judgments.rt_limits
+    is_analysed = exclusions["reason"] == ANALYSED
+    analysed, people = exclusions[is_analysed][["trials", "participants"]].iloc[0]
+    left_out = exclusions[~is_analysed]
+    counts = [f"{row.reason}, {row.trials:,}" for row in left_out.itertuples()]
+    sentences = [
+        _analysed(judgments, exclusions["trials"].sum(), "trial"),
+        "Accuracy and curves are means over participants, with Student's 95% intervals. Chance is "
+        "1 in the number of words.",
+        measure.exclusions.format(least=least, most=most),
+        f"That left {counted(analysed, 'trial')} from {counted(people, 'participant')}"
+        + (f" (left out: {'; '.join(counts)})." if counts else "."),
+    ]
+    if fits["without_fold"].nunique() > 1:
+        sentences += [measure.method, _folds(fits)]
+        sentences.append(_reliability("each participant, or what they share,"))
+    return " ".join(sentences)
+
+
+def _analysed(judgments: Judgments, answers: int, noun: str = "answer") -> str:
     everyone = judgments.participants
     included = {each.participant for each in everyone if not each.left_out}
     others = len({each.participant for each in everyone} - included)
     left_out = f" We left out {others:,} more, for the reasons in the table of participants."
     return (
-        f"We analysed {counted(answers, 'answer')} from {participants(judgments)}, who "
+        f"The data were {counted(answers, noun)} from {participants(judgments)}, who "
         f"{MEASURES[judgments.question].task}.{left_out if others else ''}"
     )
 
 
-def _folds(fits: pd.DataFrame, units: str) -> str:
+def _folds(fits: pd.DataFrame) -> str:
+    by_stream = (fits["held_out"] == "streams").any()
+    units = "Streams, each with everyone who heard it," if by_stream else "Participants"
     folds = fits["without_fold"].nunique() - 1  # the last fit is to everyone
     return (
         f"{units} were dealt at random into {folds} folds, evenly within each condition. Each fold "

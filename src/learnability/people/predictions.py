@@ -11,7 +11,12 @@ from learnability.comparison.measures.judgment import Judgment
 from learnability.comparison.observations import Observations
 from learnability.comparison.ranking import Comparison, Key, compare
 from learnability.comparison.rules import NO_RATIO
+from learnability.engine.files import Files
+from learnability.errors import InputError
 from learnability.notes import noted
+from learnability.sequences.cohorts import LearnerCohort
+from learnability.sequences.language.conditions import Condition
+from learnability.sequences.trace_tables import stored_traces
 
 EVERYONE = "(fitted to everyone)"
 NO_TRACE = "Not applicable: this learner does not predict each next word."
@@ -119,3 +124,26 @@ def evidence_of_learners(
         for name, own in answers.groupby("learner", sort=False)
         for rule, values in observations.measure.evidence(observations, own).items()
     }
+
+
+def evidence_of_traces(
+    observations: Observations,
+    files: Files,
+    learners: list[LearnerCohort],
+    conditions: list[Condition],
+) -> tuple[dict[Key, np.ndarray], list[str]]:
+    """The same for answers during exposure; and the learners that have no trace."""
+    evidence, untraced = {}, []
+    for name in dict.fromkeys(cohort.learner for cohort in learners):
+        runs = stored_traces(files, [own for own in learners if own.learner == name], conditions)
+        traces = ((cohort.condition, who, trace) for cohort, _, _, who, trace in runs if trace)
+        found = observations.measure.evidence(observations, traces)
+        evidence |= {(name, rule): values[None] for rule, values in found.items()}
+        if not found:
+            untraced.append(name)
+    if not evidence:
+        raise InputError(
+            "learners: none of these predicts each next word, so none can be set against answers "
+            "during exposure. Add one that does, such as ngram."
+        )
+    return evidence, untraced

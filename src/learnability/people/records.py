@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from learnability.people.settings import DURING_EXPOSURE, Question
+from learnability.people.settings import DURING_EXPOSURE, RT_LIMITS, Question
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,7 @@ class Judgments:
     scale: tuple[float, float] | None = None
     exposures: list[Exposure] = field(default_factory=list)
     """In place of `answers` and `trials`, if the question was asked during exposure."""
+    rt_limits: tuple[float, float] = RT_LIMITS
     have_logs: bool = False
     """Whether learners hear what each of these people heard."""
     reading: list[str] = field(default_factory=list, compare=False)

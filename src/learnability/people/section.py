@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-from learnability.comparison.measures import MEASURES
+from learnability.comparison.measures import DURING_EXPOSURE, MEASURES, DuringExposure
 from learnability.comparison.sentences import ranking_sentences
 from learnability.people import methods as wording
 from learnability.people.accuracy import POOLED
 from learnability.people.captions import FIGURES, TABLES
+from learnability.people.exposure_results import PEOPLE
 from learnability.people.reading.judgments import NO_FILES
 from learnability.people.records import Judgments
 from learnability.people.settings import JudgmentSettings
@@ -22,7 +23,11 @@ def opening(judgments: Judgments | None, results: Results) -> list[Block]:
         return []
     measure, ranking = MEASURES[judgments.question], results.read("people_ranking")
     result = f"{wording.participants(judgments)} {measure.task}."
-    result += f" {_accuracy(results.read('people_accuracy'))}"
+    if judgments.during_exposure:
+        accuracy, curves = results.read("people_accuracy"), results.read("people_curves")
+        result += f" {_course(DURING_EXPOSURE[judgments.question], accuracy, curves)}"
+    else:
+        result += f" {_accuracy(results.read('people_accuracy'))}"
     if ranking["score"].isna().all():
         verdicts = ["Learners cannot be ranked on one participant."]
     else:
@@ -41,21 +46,46 @@ def _accuracy(table: pd.DataFrame) -> str:
         row = rows.iloc[-1]
         if len(rows) < (table["test"] == test).sum() and row["condition"] != POOLED:
             continue
-        interval = f" (95% interval {row['low']:.1f} to {row['high']:.1f})"
         where = " over all conditions" if row["condition"] == POOLED else ""
-        parts.append(
-            f"{row['mean']:.1f}%{interval if pd.notna(row['low']) else ''} on '{test}'{where}"
-        )
+        parts.append(f"{_percent(row)} on '{test}'{where}")
     if not parts:
         return "Their accuracy is undefined, as it needs grammatical and ungrammatical strings."
     more = " The other test sets are in the tables." if len(parts) > MOST_RESULTS else ""
     return f"Their accuracy was {listed(parts[:MOST_RESULTS])}, where chance is 50%.{more}"
 
 
+def _course(measure: DuringExposure, accuracy: pd.DataFrame, curves: pd.DataFrame) -> str:
+    """The two ends of their curve, over all conditions; and how often any guesses were right."""
+    sentences = []
+    if measure.in_bits:
+        row = accuracy.iloc[-1]
+        chance = f"where chance is {row['chance']:.3g}%"
+        sentences.append(f"Their accuracy was {_percent(row)}, {chance}.")
+    own = curves[(curves["learner"] == PEOPLE) & (curves["measure"] == measure.curve)]
+    own = own[own["condition"] == own["condition"].iloc[-1]].sort_values("first_trial")
+    if len(own) > 1:
+        first, last = (
+            f"{end['mean']:,.0f}{measure.unit} in trials {end['first_trial']:,} to "
+            f"{end['last_trial']:,}"
+            for _, end in own.iloc[[0, -1]].iterrows()
+        )
+        sentences.append(f"Their mean was {first}, and {last}.")
+    return " ".join(sentences)
+
+
+def _percent(row: pd.Series) -> str:
+    interval = f" (95% interval {row['low']:.1f} to {row['high']:.1f})"
+    return f"{row['mean']:.1f}%{interval if pd.notna(row['low']) else ''}"
+
+
 def methods(judgments: Judgments | None, results: Results) -> list[Block]:
     if not (judgments and results.has("people_ranking.csv")):
         return []
-    text = wording.of_test(judgments, results.read("people_ranking"), results.read("people_fits"))
+    fits = results.read("people_fits")
+    if judgments.during_exposure:
+        text = wording.of_exposure(judgments, fits, results.read("people_exclusions"))
+    else:
+        text = wording.of_test(judgments, fits)
     return [bullets([text], "quote")]
 
 

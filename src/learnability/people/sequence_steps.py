@@ -1,51 +1,60 @@
 """The steps that analyse people's answers in a study of sequences."""
 
 from pathlib import Path
-from typing import Any
 
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import RESULTS, Cost
 from learnability.engine.steps import step
 from learnability.people.entrants import Entrant
 from learnability.people.records import Judgments
-from learnability.people.steps import people_figures, people_tables
+from learnability.people.steps import judgments_of, people_figures, people_tables, took_a_test
 from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import of_sequences, with_networks
+from learnability.sequences.study import SequenceStudy
 
 _ON_STREAMS = "stream_familiarity.csv"
 
 
-def _judged_strings(study: Any) -> bool:
-    return of_sequences(study) and study.judgments is not None
+def _judged_strings(study: object) -> bool:
+    return of_sequences(study) and took_a_test(study)
 
 
-def _said_yes_or_no(study: Any) -> bool:
-    return _judged_strings(study) and study.judgments.question == "yes_no"
+def _said_yes_or_no(study: object) -> bool:
+    judgments = judgments_of(study)
+    return of_sequences(study) and judgments is not None and judgments.question == "yes_no"
 
 
-def _tested_between_phases(study: Any) -> bool:
-    return _judged_strings(study) and any(
+def _tested_between_phases(study: object) -> bool:
+    if not (isinstance(study, SequenceStudy) and took_a_test(study)):
+        return False
+    return any(
         len({test.after or len(each.phases) for test in each.tests.values()}) > 1
         for each in study.conditions
     )
 
 
-def _heard_known_streams(study: Any) -> bool:
-    return _judged_strings(study) and any(trial.seed for trial in study.judgments.trials)
+def _heard_known_streams(study: object) -> bool:
+    """Whether our experiment logged whose seed's stream people heard."""
+    judgments = judgments_of(study)
+    if judgments is None or judgments.have_logs:
+        return False
+    return any(trial.seed for trial in judgments.trials)
 
 
-def _cost_of_streams(study: Any) -> Cost:
+def _cost_of_streams(study: SequenceStudy) -> Cost:
     from learnability.people.stream_runs import cost
 
-    return cost(study.judgments, study.learners)
+    judgments = judgments_of(study)
+    assert judgments is not None
+    return cost(judgments, study.learners)
 
 
-def _answers_on_streams(study: Any) -> list[Path]:
+def _answers_on_streams(study: SequenceStudy) -> list[Path]:
     return [RESULTS / study.folder / _ON_STREAMS] if _heard_known_streams(study) else []
 
 
-def _networks_answers(study: Any) -> list[Path]:
+def _networks_answers(study: SequenceStudy) -> list[Path]:
     names = ("learner_items.csv",) if study.networks else ()
     return [RESULTS / study.folder / name for name in names]
 

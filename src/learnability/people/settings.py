@@ -12,6 +12,7 @@ Source = Literal["collected", "published", "scripted", "simulated"]
 Question = Literal["yes_no", "choice", "rating", "guess", "reaction_time"]
 DURING_EXPOSURE = ("guess", "reaction_time")
 """The questions that are answered at each word of the input."""
+RT_LIMITS = (100.0, 3000.0)
 BLANK, FILLED = "(blank)", "(filled)"
 """Under `keep`, these stand for a missing value, and for any other."""
 
@@ -137,6 +138,8 @@ class JudgmentSettings(Settings):
     or a `reaction_time` to it, is given during exposure."""
     scale: tuple[float, float] | None = None
     """The ends of a rating scale: the least grammatical or familiar, and then the most."""
+    rt_limits: tuple[float, float] = RT_LIMITS
+    """The shortest and the longest reaction time to analyse, in milliseconds."""
     within: bool = False
     """Whether an id that is in several conditions is one person, who took part in each."""
     prepare: Name | None = None
@@ -161,6 +164,14 @@ class JudgmentSettings(Settings):
             raise ValueError("the two ends of 'scale' are the same")
         if self.question and (self.question == "rating") != bool(self.scale):
             raise ValueError("ratings, and only ratings, need a 'scale', such as [1, 7]")
+        return self
+
+    @model_validator(mode="after")
+    def _limits_for_times(self) -> Self:
+        if not 0 <= self.rt_limits[0] < self.rt_limits[1]:
+            raise ValueError("'rt_limits' should be the shortest time and then the longest, in ms")
+        if self.rt_limits != RT_LIMITS and self.question not in (None, "reaction_time"):
+            raise ValueError("only 'question: reaction_time' has 'rt_limits'")
         return self
 
 

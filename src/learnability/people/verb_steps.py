@@ -1,23 +1,22 @@
 """The steps that analyse people's judgments and ratings of verbs."""
 
-from typing import Any
-
 from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
 from learnability.people.ratings import Ratings
 from learnability.people.reconstructed import Reconstructed
 from learnability.people.records import Judgments
-from learnability.people.steps import people_figures, people_tables
+from learnability.people.steps import judgments_of, people_figures, people_tables
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
 
-def _judged_verbs(study: Any) -> bool:
-    return of_verbs(study) and study.judgments is not None
+def _judged_verbs(study: object) -> bool:
+    return of_verbs(study) and judgments_of(study) is not None
 
 
-def _typed_sentences(study: Any) -> bool:
-    return _judged_verbs(study) and bool(study.judgments.productions)
+def _typed_sentences(study: object) -> bool:
+    judgments = judgments_of(study)
+    return of_verbs(study) and judgments is not None and bool(judgments.productions)
 
 
 @step(outputs=["chi_square.csv"], when=of_verbs)
@@ -106,8 +105,8 @@ def draw_productions(files: Files) -> None:
     )
 
 
-def _rated(study: Any) -> bool:
-    return of_verbs(study) and study.ratings is not None
+def _rated(study: object) -> bool:
+    return of_verbs(study) and getattr(study, "ratings", None) is not None
 
 
 @step(

@@ -10,7 +10,7 @@ from learnability.engine.files import Files
 from learnability.engine.steps import step, steps_in
 from learnability.experiment import steps as experiment
 from learnability.inputs.roles import ColumnRole
-from learnability.people import power_steps, sequence_steps, verb_steps
+from learnability.people import exposure_steps, power_steps, sequence_steps, verb_steps
 from learnability.people import steps as people
 from learnability.sequences import steps as sequences
 from learnability.verbs import steps as verbs
@@ -41,6 +41,6 @@ def write_report(files: Files, main: list[Any]) -> None:
 
 
 STEPS = steps_in(
-    *(sequences, verbs, people, verb_steps, sequence_steps, power_steps),
+    *(sequences, verbs, people, verb_steps, sequence_steps, exposure_steps, power_steps),
     *(experiment, claims, replicas, battery, sys.modules[__name__]),
 )

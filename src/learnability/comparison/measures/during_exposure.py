@@ -43,6 +43,8 @@ class DuringExposure(Measure):
     """A sentence that says which trials are left out. It may name {least} and {most}."""
     curve: str
     """What a learning curve shows."""
+    unit: str
+    """What follows one of its numbers in a sentence."""
     curve_has_gap: bool = False
     """Whether learning shows not in that, but in how surprising words differ from the others."""
     regression: str

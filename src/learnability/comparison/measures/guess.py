@@ -63,6 +63,7 @@ class Guess(DuringExposure):
         "We left out trials with no guess, and guesses of a word that the person never heard."
     )
     curve = "Right guesses (%)"
+    unit = "%"
     regression = "correct ~ word + practice + evidence"
 
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:

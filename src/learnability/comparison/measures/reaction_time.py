@@ -110,13 +110,15 @@ class ReactionTime(DuringExposure):
         "error came just before. It also has a flexible curve of practice for each condition. Each "
         "fifth of a person's trials was predicted from the other four. The link adds a slope on "
         "surprisal. The loss is the squared error in log time, which ranks learners as a normal "
-        "likelihood does."
+        "likelihood does. The error is 100 times its root, or about the miss in percent. Times on "
+        "a curve are geometric means."
     )
     exclusions = (
         "We left out each person's first two trials, trials with no time, errors, times outside "
         f"{{least:,g}} to {{most:,g}} ms, and anyone left with fewer than {FEWEST_TRIALS} trials."
     )
     curve = "Time (ms)"
+    unit = " ms"
     curve_has_gap = True
     regression = f"log_rt ~ word + splines::ns(log(trial), 4) + {' + '.join(_HISTORY)} + evidence"
 

@@ -98,6 +98,7 @@ def gather(
         question=question,
         scale=scale,
         exposures=[s.exposure for s in kept if s.exposure],
+        rt_limits=settings.rt_limits,
         reading=[
             f"for example, {_one_trial(kept[0], scale)}",
             f"read {_trials_each(kept)}",

@@ -5,15 +5,30 @@ import pandas as pd
 
 from learnability.comparison import BASELINE, held_out
 from learnability.comparison.measures.during_exposure import Course, DuringExposure, analysed
+from learnability.errors import InputError
 from learnability.people.accuracy import POOLED
 from learnability.people.predictions import Predictions
 from learnability.people.verb_judgments import average
+from learnability.sequences.language.conditions import Condition
 from learnability.stats.intervals import half_width
 
 PEOPLE = "(participants)"
 ANALYSED = "(analysed)"
 GAP = "Cost of surprise (%)"
 STRETCHES = 10
+_ACCURACY = {
+    "guess": "Accuracy is the share of guesses that were right.",
+    "reaction_time": "A key counts as right unless the file shows that it was wrong.",
+}
+
+
+def in_order(trials: pd.DataFrame, conditions: list[Condition]) -> pd.DataFrame:
+    """The trials in the order of the study's conditions. Some must be left to analyse."""
+    if not analysed(trials).any():
+        counts = "; ".join(f"{why}: {n:,}" for why, n in trials["left_out"].value_counts().items())
+        raise InputError(f"judgments: every trial is left out ({counts}).")
+    order = trials["condition"].map({each.name: place for place, each in enumerate(conditions)})
+    return trials.iloc[np.argsort(order, kind="stable")].reset_index(drop=True)
 
 
 def exclusions(trials: pd.DataFrame) -> pd.DataFrame:
@@ -38,7 +53,7 @@ def accuracy(trials: pd.DataFrame, question: str) -> pd.DataFrame:
             | {"low": np.maximum(mean - half, 0), "high": np.minimum(mean + half, 100)}
             | {"chance": people["chance"].mean()}
             | {"above_chance": lead.mean() > half_width(lead.std(), len(people))}
-            | {"participants": len(people), "trials": len(own)}
+            | {"participants": len(people), "trials": len(own), "note": _ACCURACY[question]}
         )
     return pd.DataFrame(rows)
 
