@@ -181,6 +181,7 @@ def test_every_learner_gets_tables_statistics_a_multiverse_and_figures():
         "test",
         "string",
         "familiarity",
+        "scale",
     ]
     assert list(results.choices) == [
         "learner",

@@ -57,7 +57,7 @@ def test_on_inoues_language_only_the_gap_finds_the_dependency():
     assert scores["luce"].tolist() == pytest.approx([100 / 3, 100])
     assert scores["two_choice"].tolist() == [50, 100]
     assert scores["note"].str.startswith("Not applicable: exact").all()
-    assert "scores" not in results.tables
+    assert "hidden_states" not in results.tables
 
 
 def test_version_1_has_this_key_and_this_result(config):
