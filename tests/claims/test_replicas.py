@@ -204,7 +204,9 @@ def test_a_printed_mean_of_a_condition_that_was_not_run_is_left_out_of_the_match
     assert found["claims"]["cannot_be_checked"].tolist() == [0, 3]
     assert found["matches"]["claim"].tolist() == ["a", matching.ALL]
     assert found["calibration"]["statistics"].tolist() == [1]
-    assert judge_replicas(scores.assign(learner="srn", percent=1.0), claims[1:])["calibration"].empty
+    assert judge_replicas(scores.assign(learner="srn", percent=1.0), claims[1:])[
+        "calibration"
+    ].empty
 
 
 @pytest.mark.parametrize("count", [0, 7, 20])

@@ -48,14 +48,9 @@ def sequence_evidence(
 def evidence_from(scores: pd.DataFrame, conditions: list[str], claims: list[Claim]) -> Evidence:
     """The scores, with an ANOVA and t tests for just those test sets whose claims need them."""
     tested = {(c.learner, c.test) for c in claims if isinstance(c, Effect | WilksLambda | Pair)}
-    found = []
-    for learner in scores["learner"].unique():
-        tests = [test for whose, test in tested if whose == learner]
-        own = scores[(scores["learner"] == learner) & scores["test"].isin(tests)]
-        found.append(
-            [table.assign(learner=learner) for table in compare_conditions(own, conditions)]
-        )
-    anova, pairwise = (pd.concat(tables) for tables in zip(*found, strict=True))
+    by = ["learner", "test"]
+    wanted = pd.MultiIndex.from_frame(scores[by]).isin(tested)
+    anova, pairwise = compare_conditions(scores[wanted], conditions, by)
     return Evidence({"scores": scores, "anova": anova, "pairwise": pairwise}, conditions)
 
 

@@ -7,12 +7,15 @@ from typing import Any
 
 from learnability.engine.files import Files, MemoryFiles
 from learnability.engine.graph import Graph
-from learnability.engine.learning.procedure import pieces, procedure_for
+from learnability.engine.learning.procedure import FIRST_PIECE, pieces, procedure_for
 from learnability.engine.learning.simulation import RESULTS, Simulation
 from learnability.engine.steps import Job
 from learnability.engine.storage.provenance import loaded_code, machine, now
 from learnability.engine.storage.receipts import RUN, Receipt, hashes
 from learnability.errors import naming
+
+BRIEF_SECONDS = 0.01
+"""In memory, a simulation that should take less is done in one piece."""
 
 
 def run_job(job: Job, shown: list[Path], loaded_since: float, text: Collection[str]) -> None:
@@ -51,10 +54,13 @@ def run_in_memory(
     simulations: list[Simulation], jobs: list[Job], text: Collection[str], contents: dict[Path, Any]
 ) -> Iterator[float]:
     """Put what each file would hold in `contents`. Yields the count of all that is done."""
+    cohorts = (c for job in jobs for c in job.cohorts if c.cost.seconds < BRIEF_SECONDS)
+    brief = {simulation.name for cohort in cohorts for simulation in cohort.simulations}
     for done, simulation in enumerate(simulations):
         with naming(simulation.name):
             procedure = procedure_for(simulation.recipe, simulation.number)
-            for position in pieces(procedure):
+            first = procedure.total if simulation.name in brief else FIRST_PIECE
+            for position in pieces(procedure, first=first):
                 yield done + position / procedure.total
             contents[simulation.result] = procedure.result()
     for done, job in enumerate(jobs, start=len(simulations) + 1):

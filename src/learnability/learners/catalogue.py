@@ -19,6 +19,7 @@ _given: dict[str, type] = {}
 """Classes from a notebook, which no other process could import."""
 
 
+@cache
 def built_in(name: str) -> type[Learner] | None:
     """A built-in model is a module or folder of this package that has a `MODEL`."""
     if name not in _modules():

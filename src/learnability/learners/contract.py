@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeGuard
 
 if TYPE_CHECKING:
@@ -136,6 +137,7 @@ class Network(Learner):
         """The part of its state that tests need."""
 
 
+@cache
 def has(model: type[Learner], method: str) -> bool:
     """Whether a model has written one of the optional methods, and it may be called."""
     is_written = getattr(model, method) is not getattr(Learner, method, None)

@@ -6,14 +6,16 @@ only where a Y follows it. A context that was never heard makes all words equall
 """
 
 import math
-from collections import Counter
-from fractions import Fraction
+from collections import Counter, defaultdict
 from typing import Any, Literal
 
 import numpy as np
 
 from learnability.learners.contract import Learner
 from learnability.learners.heard import PAUSE, Heard
+
+MOST_LISTED = 500
+"""In a larger vocabulary, `next_word` leaves out the words that have no chance."""
 
 
 class Ngram(Learner):
@@ -58,9 +60,11 @@ class Ngram(Learner):
         self.uses_length = count_pauses and direction == "forward"  # the end counts as a pause
         self.places = {word: place for place, word in enumerate(vocabulary)}
         self.order, self.span, self.backward = order, order + gap, direction == "backward"
-        self.smoothing, self.combine = Fraction(smoothing), combine
+        self.smoothing, self.combine = float(smoothing), combine
         self.ngrams: Counter[tuple[int, ...]] = Counter()
         self.contexts: Counter[tuple[int, ...]] = Counter()
+        self.followers: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
+        self.vocabulary = list(vocabulary)
 
     def learn(self, words: list[str]) -> None:
         heard = [self.places[word] for word in words]
@@ -69,22 +73,35 @@ class Ngram(Learner):
         )
 
     def familiarity(self, words: list[str]) -> float:
-        """Fractions are exact, so that equally likely strings tie."""
-        chances = [*map(self._probability, self._ngrams([self.places[word] for word in words]))]
-        if not chances:  # the string is shorter than one n-gram
+        """It is kept as a ratio of whole numbers, so that equally likely strings tie."""
+        ratios = [*map(self._probability, self._ngrams([self.places[word] for word in words]))]
+        if not ratios:  # the string is shorter than one n-gram
             return 1 / len(self.places)
-        return float(sum(chances) / len(chances) if self.combine == "mean" else math.prod(chances))
+        above, below = zip(*ratios, strict=True)
+        if self.combine == "product":
+            return math.prod(above) / math.prod(below)
+        common = math.lcm(*below)
+        return sum(a * (common // b) for a, b in ratios) / (common * len(ratios))
 
     def next_word(self, words: list[str]) -> dict[str, float] | None:
         if self.backward:
             return None
         before = words[len(words) - self.span + 1 :] if len(words) >= self.span - 1 else []
         context = tuple(self.places[word] for word in before[: self.order - 1])
-        added = float(self.smoothing)
-        total = self.contexts[context] - self.ngrams[*context, PAUSE] + added * len(self.places)
+        added = self.smoothing
+        total = (
+            self.contexts[context]
+            - self.ngrams.get((*context, PAUSE), 0)
+            + added * len(self.places)
+        )
         if not total:
             return dict.fromkeys(self.places, 1 / len(self.places))
-        return {w: (self.ngrams[*context, i] + added) / total for w, i in self.places.items()}
+        chances: dict[str, float] = defaultdict(float)
+        if added or len(self.places) <= MOST_LISTED:
+            chances = dict.fromkeys(self.places, added / total)
+        for place in sorted(self.followers.get(context, ())):
+            chances[self.vocabulary[place]] = (self.ngrams[*context, place] + added) / total
+        return chances
 
     def trace(self, words: list[str]) -> np.ndarray | None:
         """What `next_word` would give before each word, were the counts kept up word by word."""
@@ -101,7 +118,7 @@ class Ngram(Learner):
             counts[place] = followers[context]
             followers[context][ngram[-1]] += 1
         self.learn(words)
-        counts += float(self.smoothing)
+        counts += self.smoothing
         counts[~counts.any(axis=1)] = 1
         return counts / counts.sum(axis=1, keepdims=True)
 
@@ -110,7 +127,7 @@ class Ngram(Learner):
         return {"counts": np.array(rows, np.int64).reshape(-1, self.order + 1)}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.ngrams, self.contexts = Counter(), Counter()
+        self.ngrams, self.contexts, self.followers = Counter(), Counter(), defaultdict(set)
         self._count({tuple(row[:-1]): row[-1] for row in state["counts"].tolist()})
 
     def learn_array(self, heard: Heard, start: int, stop: int) -> None:
@@ -136,14 +153,17 @@ class Ngram(Learner):
 
     def _count(self, counts: dict[tuple[int, ...], int]) -> None:
         for ngram, count in counts.items():
-            self.ngrams[ngram] += count
-            self.contexts[ngram[:-1]] += count
+            context, word = ngram[:-1], ngram[-1]
+            self.ngrams[ngram] = self.ngrams.get(ngram, 0) + count
+            self.contexts[context] = self.contexts.get(context, 0) + count
+            if word != PAUSE:
+                self.followers[context].add(word)
 
-    def _probability(self, ngram: tuple[int, ...]) -> Fraction:
-        total = self.contexts[ngram[:-1]] + self.smoothing * len(self.places)
-        if not total:
-            return Fraction(1, len(self.places))
-        return (self.ngrams[ngram] + self.smoothing) / total
+    def _probability(self, ngram: tuple[int, ...]) -> tuple[int, int]:
+        """Its numerator and denominator."""
+        added, parts = self.smoothing.as_integer_ratio()
+        total = self.contexts[ngram[:-1]] * parts + added * len(self.places)
+        return (self.ngrams[ngram] * parts + added, total) if total else (1, len(self.places))
 
 
 MODEL = Ngram

@@ -88,8 +88,7 @@ class Schedule:
         return words[:sweeps], words[1 : sweeps + 1], resets[:sweeps]
 
     def _bits(self, purpose: Stream) -> np.random.PCG64:
-        bits = stream(self.seed, purpose)
-        return bits.jumped(self.phase) if self.phase else bits
+        return _bits(self.seed, purpose, self.phase)
 
     def _string_orders(self, epoch: int, epochs: int) -> Indices:
         if self.order == "reshuffled":
@@ -113,8 +112,11 @@ class Schedule:
         if self.order == "shuffled":
             return self._shuffles(0, 1)
         if self.order == "no_repeats":
-            draws = uniform(self._bits(Stream.ORDER), len(self._tokens))
-            return _without_repeats(tuple(self.repeats), draws.tobytes())
+            # With few types, drawing for a block of seeds takes little longer than for one.
+            block = max(1, 128 // len(self.repeats))
+            place = (self.seed - 1) % block
+            seeds = range(self.seed - place, self.seed - place + block)
+            return _without_repeats(tuple(self.repeats), seeds, self.phase)[place]
         if self.order == "as_listed" and self.listed:
             return np.resize(np.array(self.listed, np.int64), len(self._tokens))
         frames = np.array(self.frames) * (self.order != "as_listed")
@@ -140,28 +142,41 @@ class Schedule:
         return np.array([word for string in self.strings for word in string], dtype=np.int64)
 
 
-@lru_cache(maxsize=8)
-def _without_repeats(repeats: tuple[int, ...], draws: bytes) -> Indices:
-    """No type follows itself, even from the epoch's end to its start. None may fill over half.
+def _bits(seed: int, purpose: Stream, phase: int) -> np.random.PCG64:
+    bits = stream(seed, purpose)
+    return bits.jumped(phase) if phase else bits
+
+
+@lru_cache(maxsize=32)  # the learners of a study share each seed's order
+def _without_repeats(repeats: tuple[int, ...], seeds: range, phase: int) -> Indices:
+    """For each seed, an order in which no type follows itself, even from its end to its start.
+
+    No type may fill over half of it.
 
     Drawn in proportion to what is left, common types would pile up at the end, since each must
     sit out a turn. A type with a share w of the weights is drawn at a rate in proportion to
     w(1 - w), so each step brings the weights nearer to those for which that is what is left.
     """
-    left, order = np.array(repeats, float), list[int]()
-    shares = left / sum(repeats)
-    for room, draw in zip(range(sum(repeats), 0, -1), np.frombuffer(draws), strict=True):
+    tokens, rows = sum(repeats), np.arange(len(seeds))
+    draws = np.array([uniform(_bits(seed, Stream.ORDER, phase), tokens) for seed in seeds])
+    left, order = (
+        np.tile(np.array(repeats, float), (len(seeds), 1)),
+        np.empty(draws.shape, np.int64),
+    )
+    shares = left / tokens
+    for step in range(tokens):
         weights = left / np.maximum(1 - shares, 1e-9)
-        shares = weights / weights.cumsum()[-1]
-        needed = 2 * left - 1  # the places that each type's tokens need, with the gaps between
-        if order:
-            needed[order[0]] += left[order[0]] > 0
-            weights[order[-1]] = 0
-        urgent = (needed >= room) & (weights > 0)
-        bounds = (urgent if urgent.any() and order else weights).cumsum()
-        order.append(int(np.searchsorted(bounds, draw * bounds[-1], side="right")))
-        left[order[-1]] -= 1
-    return np.array(order, np.int64)
+        shares = weights / weights.cumsum(axis=1)[:, -1:]
+        if step:
+            needed = 2 * left - 1  # the places that each type's tokens need, with the gaps between
+            needed[rows, order[:, 0]] += left[rows, order[:, 0]] > 0
+            weights[rows, order[:, step - 1]] = 0
+            urgent = (needed >= tokens - step) & (weights > 0)
+            weights = np.where(urgent.any(axis=1, keepdims=True), urgent, weights)
+        bounds = weights.cumsum(axis=1)
+        order[:, step] = (bounds <= draws[:, step, None] * bounds[:, -1:]).sum(axis=1)
+        left[rows, order[:, step]] -= 1
+    return order
 
 
 def _turns(ascending: Indices) -> Indices:

@@ -6,6 +6,7 @@ from operator import add
 import numpy as np
 
 from learnability.errors import LearnerError
+from learnability.learners import catalogue
 from learnability.learners.contract import Learner
 from learnability.learners.faults import ask_familiarity, checked_probabilities, reporting_faults
 from learnability.sequences.answers import WordScores
@@ -15,17 +16,18 @@ ASKED_TWICE = 50
 
 
 def familiarities(learner: Learner, model: str, items: Items) -> np.ndarray:
-    """Of each string. Some are asked again in reverse, to catch a learner that a test changes."""
-
-    def ask(string: str) -> float:
-        words = [word for word in string.split() if word != items.stimuli.pause]
-        return ask_familiarity(learner, model, words)
-
-    found = {string: ask(string) for string in sorted(items.strings)}
-    for string in reversed(list(found)[:ASKED_TWICE]):
-        if ask(string) != found[string]:
+    """Of each string. A user's learner is asked some again, to catch one that a test changes."""
+    if catalogue.built_in(model):
+        with reporting_faults(model, "in familiarity()"):
+            given = [learner.familiarity(list(words)) for words in items.spoken.values()]
+        found = np.array(given, float)
+        if np.isfinite(found).all():
+            return found[items.spoken_place]
+    checked = {s: ask_familiarity(learner, model, words) for s, words in items.spoken.items()}
+    for string in reversed(list(checked)[:ASKED_TWICE]):
+        if ask_familiarity(learner, model, items.spoken[string]) != checked[string]:
             raise _changed(model, f"the familiarity of '{string}'")
-    return np.array([found[string] for string in items.strings])
+    return np.array([*checked.values()])[items.spoken_place]
 
 
 def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -> WordScores:
@@ -38,18 +40,22 @@ def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -
             chances = learner.next_word(list(words))
         return None if chances is None else checked_probabilities(model, call, chances, vocabulary)
 
-    opening = next(iter(prompts), None)
-    if opening is None or (first := ask(opening)) is None:
-        return {}
+    is_checked, first = not catalogue.built_in(model), None
     luce, two_choice = [np.nan] * len(items), [np.nan] * len(items)
     for words, asked in prompts.items():
-        if (chances := ask(words)) is None:
+        chances = ask(words) if is_checked else learner.next_word(list(words))
+        if chances is None and first is None:
+            return {}
+        if chances is None:
             raise LearnerError(f"the learner {model} gave None from next_word() only sometimes.")
+        first = first or chances
         total = reduce(add, chances.values())  # sum() rounds differently from Python 3.12 on
         for item, word, standing in asked:
             luce[item] = chances.get(word, 0.0) / total
             two_choice[item] = _two_choice(chances, word, standing)
-    if ask(opening) != first:
+    if first is None:
+        return {}
+    if is_checked and ask(next(iter(prompts))) != first:
         raise _changed(model, "next_word()")
     return {"two_choice": np.array(two_choice), "luce": np.array(luce)}
 
@@ -59,7 +65,7 @@ def _two_choice(chances: dict[str, float], word: str, standing: frozenset[str]) 
     alternatives, own = len(standing) - 1, chances.get(word, 0.0)
     if not alternatives:
         return np.nan
-    given = [chance for other, chance in chances.items() if other in standing and other != word]
+    given = [chances[other] for other in standing.intersection(chances) if other != word]
     left_out = alternatives - len(given)  # each has a chance of 0
     below = len([chance for chance in given if chance < own]) + (left_out if own else 0)
     equal = given.count(own) + (0 if own else left_out)

@@ -1,9 +1,11 @@
 """Whether each learner's scores differ between the conditions."""
 
+import numpy as np
 import pandas as pd
 
-from learnability.notes import join_notes, noted
+from learnability.notes import join_notes
 from learnability.sequences.score_tables import by_unit, main_view, shown_scores
+from learnability.sequences.scores import SCORES
 from learnability.stats import anova
 from learnability.stats.anova_designs import analyse
 from learnability.stats.scores import Score, Scores
@@ -11,21 +13,30 @@ from learnability.stats.scores import Score, Scores
 
 def compare_conditions(scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The ANOVA and the pairs. A learner that lacks a test set's own score takes the shared one."""
-    compare = _over_participants if "participant" in scores else anova.compare_conditions
-    scores = by_unit(scores)
-    shared, names = shown_scores(scores), list(scores["condition"].unique())
-    effects: list[pd.DataFrame] = []
-    pairs: list[pd.DataFrame] = []
-    for (learner, test), rows in scores.groupby(["learner", "test"], sort=False):
-        score = rows["score"].iloc[0] if rows["percent"].notna().any() else shared[test]
-        caveat = join_notes(*rows["note"].unique())
-        tables = compare(rows.assign(percent=rows[score]), names)
-        for table, found in zip(tables, (effects, pairs), strict=True):
-            table = table.assign(note="Not applicable.") if rows[score].isna().all() else table
-            table.insert(0, "learner", learner)
-            table.insert(2, "score", score)
-            found.append(noted(table, after=caveat))
-    return pd.concat(effects), pd.concat(pairs)
+    by, scores = ["learner", "test"], by_unit(scores)
+    groups = scores.groupby(by, sort=False)
+    has_own = groups["percent"].transform("count") > 0
+    score = scores["score"].where(has_own, scores["test"].map(shown_scores(scores)))
+    percent = np.select([score == name for name in SCORES], [scores[name] for name in SCORES])
+    scores = scores.assign(score=score, percent=percent)
+    cells = scores.groupby(by, sort=False).agg(score=("score", "first"), known=("percent", "count"))
+    caveats: dict[tuple[str, str], str] = {}
+    for learner, test, note in scores[[*by, "note"]].drop_duplicates().itertuples(index=False):
+        caveats[learner, test] = join_notes(caveats.get((learner, test), ""), note)
+    cells = cells.assign(caveat=list(caveats.values())).reset_index()
+
+    def labelled(table: pd.DataFrame) -> pd.DataFrame:
+        table = cells.merge(table, on=by)
+        notes = table["note"].where(table.pop("known") > 0, "Not applicable.")
+        return table.assign(note=list(map(join_notes, notes, table.pop("caveat"))))
+
+    names = list(scores["condition"].unique())
+    if "participant" in scores:
+        each = [_over_participants(rows, names) for _, rows in scores.groupby(by)]
+        effects, pairs = (pd.concat(tables) for tables in zip(*each, strict=True))
+    else:
+        effects, pairs = anova.compare_conditions(scores, names, by)
+    return labelled(effects), labelled(pairs)
 
 
 def _over_participants(
@@ -43,10 +54,10 @@ def _over_participants(
             Scores("participant", "percent", levels, within, people, rows), "participants"
         )
         effects, pairs = found.anova, found.pairs
-    test = scores["test"].iloc[0]
+    labels = {name: scores[name].iloc[0] for name in ("learner", "test")}
     return (
-        effects.assign(test=test).reindex(columns=["test", *anova.ANOVA_COLUMNS]),
-        pairs.assign(test=test).reindex(columns=["test", *anova.PAIR_COLUMNS]),
+        effects.assign(**labels).reindex(columns=[*labels, *anova.ANOVA_COLUMNS]),
+        pairs.assign(**labels).reindex(columns=[*labels, *anova.PAIR_COLUMNS]),
     )
 
 

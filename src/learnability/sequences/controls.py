@@ -58,18 +58,19 @@ def compare(scores: pd.DataFrame, controls: pd.DataFrame, note: str) -> pd.DataF
     it passes if the learner is not reliably better.
     """
     rows: list[dict[str, Any]] = []
-    scores, controls = by_unit(scores), by_unit(controls)
-    by, cells = ["learner", "condition", "test"], controls.groupby(["learner", "condition", "test"])
-    for cell, own in scores.groupby(by, sort=False):
+    by = ["learner", "condition", "test"]
+    of_controls = _grouped(by_unit(controls), [*by, "control"])
+    for cell, own in _grouped(by_unit(scores), by).items():
         score = shown_score(own)
-        for control, theirs in cells.get_group(cell).groupby("control", sort=False):
-            if own[score].isna().any() or theirs[score].isna().any():
+        for control in _DESCRIBED:
+            theirs = of_controls.get((*cell, control))
+            if theirs is None or np.isnan(own[score]).any() or np.isnan(theirs[score]).any():
                 continue
             found, labels = mean_interval(theirs[score]), dict(zip(by, cell, strict=True))
             if chance := SCORES[score].chance:
-                passes = _least(theirs[score].to_numpy()) > chance
+                passes = _least(theirs[score]) > chance
             else:
-                lead = own[score].to_numpy() - theirs[score].to_numpy()
+                lead = own[score] - theirs[score]
                 passes = own[score].mean() > 0 and _least(lead) <= 0
             warning = (
                 f"A control passes: on the test set '{labels['test']}' (condition "
@@ -80,10 +81,22 @@ def compare(scores: pd.DataFrame, controls: pd.DataFrame, note: str) -> pd.DataF
             rows.append(
                 labels
                 | {"score": score, "learner_mean": own[score].mean(), "control": control}
-                | {"mean": found.estimate, "low": found.low, "high": found.high, "n": len(theirs)}
+                | {
+                    "mean": found.estimate,
+                    "low": found.low,
+                    "high": found.high,
+                    "n": len(theirs[score]),
+                }
                 | {"passes": bool(passes), "note": join_notes(warning if passes else "", note)}
             )
     return pd.DataFrame(rows, columns=_COLUMNS).assign(source="simulated")
+
+
+def _grouped(table: pd.DataFrame, by: list[str]) -> dict[Any, dict[str, np.ndarray]]:
+    """Each group's scores as arrays, in the table's order. A data frame for each is slow."""
+    columns = {name: table[name].to_numpy() for name in ("learner", "score", *SCORES)}
+    groups = sorted(table.groupby(by).indices.items(), key=lambda group: group[1][0])
+    return {key: {name: each[rows] for name, each in columns.items()} for key, rows in groups}
 
 
 def _least(values: np.ndarray) -> float:

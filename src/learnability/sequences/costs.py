@@ -8,6 +8,7 @@ from learnability.sequences.networks import (
     count_snapshots,
     count_weights,
 )
+from learnability.sequences.stimuli import MAX_TRAINED
 from learnability.sequences.study import SequenceStudy
 
 SECONDS_PER_FILE = 0.05
@@ -67,4 +68,9 @@ def _megabytes(study: SequenceStudy, rows: float) -> float:
 
 def _words(condition: Condition) -> int:
     sets = (s for test in condition.tests.values() for s in (test.grammatical, test.ungrammatical))
-    return sum(strings.sweeps(condition.settings.pause) for strings in sets)
+    pause, training = condition.settings.pause, condition.training
+    # The training strings are scored too, once for each position that a test set scores.
+    share = min(1, MAX_TRAINED / sum(training.repeats))
+    positions = len({test.position for test in condition.tests.values()})
+    trained = round(positions * share * training.sweeps(pause))
+    return trained + sum(strings.sweeps(pause) for strings in sets)

@@ -65,15 +65,15 @@ PERCENTAGES = (*WORD_SCORES, "discrimination", "trained")
 STAND_INS = ("discrimination", "two_choice", "luce")
 
 
-def shown_score(rows: "pd.DataFrame") -> str:
+def shown_score(rows: "pd.DataFrame | dict[str, np.ndarray]") -> str:
     """The score to show for some learners' rows on one test set: the one that most of them have.
 
     The test set's own score wins a tie, and then the first of `STAND_INS`.
     """
-    learners = rows["learner"].to_numpy()
+    learners = np.asarray(rows["learner"])
     return max(
-        (rows["score"].iloc[0], *STAND_INS),
-        key=lambda score: len(set(learners[~np.isnan(rows[score].to_numpy(float))])),
+        (np.asarray(rows["score"])[0], *STAND_INS),
+        key=lambda score: len(set(learners[~np.isnan(np.asarray(rows[score], float))])),
     )
 
 

@@ -235,6 +235,19 @@ class Items:
         )
 
     @cached_property
+    def spoken(self) -> dict[str, list[str]]:
+        """Each different string's words, without the pause. Their order is alphabetical, so that
+        it says nothing of which are grammatical."""
+        pause = self.stimuli.pause
+        return {s: [word for word in s.split() if word != pause] for s in sorted(self.strings)}
+
+    @cached_property
+    def spoken_place(self) -> np.ndarray:
+        """For each of `strings`, its place in `spoken`."""
+        places = {string: place for place, string in enumerate(self.spoken)}
+        return np.array([places[string] for string in self.strings])
+
+    @cached_property
     def pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """The target and the foil of each choice, as places in `strings`."""
         if self.test.pairs:

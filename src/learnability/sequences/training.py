@@ -93,7 +93,9 @@ class LearnerTraining:
         given = {name: self.inputs[name] for name in ("codes", "pause") if name in self.inputs}
         self.options = settings["options"] | given
         self.learner = create(self.model, self.inputs["words"], seed, self.options)
-        self.shared = shared_state(type(self.learner))
+        self.is_checked = not catalogue.built_in(self.model)
+        """A user's learner is checked in every run. Our tests check the built-in ones."""
+        self.shared = shared_state(type(self.learner)) if self.is_checked else {}
         self.version = catalogue.version(self.model)
         self.source_hash = catalogue.source_hash(self.model)
 
@@ -174,7 +176,8 @@ class LearnerTraining:
         if self.stimuli:
             return self._answers(self.learner, phase)
         arrays = self._state()
-        self._check_restoring(arrays)
+        if self.is_checked:
+            self._check_restoring(arrays)
         return arrays
 
     def _snapshot(self, phase: int) -> Arrays:
@@ -206,6 +209,8 @@ class LearnerTraining:
 
     def check_sharing(self) -> None:
         """Seeds may run in one process, where each would start with what the last had learned."""
+        if not self.is_checked:
+            return
         for name, value in shared_state(type(self.learner)).items():
             if value != self.shared.get(name):
                 raise LearnerError(

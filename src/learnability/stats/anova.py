@@ -5,7 +5,7 @@ table is checked here first, and an undefined statistic is NaN with the reason i
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import combinations
 from typing import Any
@@ -33,32 +33,36 @@ Record = dict[str, Any]
 
 
 def compare_conditions(
-    scores: pd.DataFrame, conditions: list[str]
+    scores: pd.DataFrame, conditions: list[str], by: Sequence[str] = ("test",)
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """ANOVA and pairs for each test, from the columns condition, seed, test and percent.
+    """ANOVA and pairs for each group of `by`, from the columns condition, seed and percent.
 
     The seed is the subject, since it gives the same starting weights in every condition.
     """
     anova: list[Record] = []
     pairs: list[Record] = []
-    for test, rows in scores.groupby("test", sort=True):
-        # pivot refuses a duplicate cell, which pingouin would average.
-        wide = rows.pivot(index="seed", columns="condition", values="percent").astype(float)
-        wide = wide.reindex(columns=conditions).replace([np.inf, -np.inf], np.nan)
-        empty = [name for name in conditions if wide[name].isna().all()]
-        wide = wide.drop(columns=empty)
-        complete = wide.dropna()
-        left_out = ", ".join(map(str, wide.index.difference(complete.index)))
+    # pivot refuses a duplicate cell, which pingouin would average.
+    table = scores.pivot(index=[*by, "seed"], columns="condition", values="percent")
+    values = table.reindex(columns=conditions).to_numpy(float)
+    labels = table.index.to_frame(index=False)
+    for _, rows in sorted(labels.groupby(list(by)).indices.items()):
+        known = np.isfinite(values[rows])
+        filled = known.any(axis=0)
+        complete = known[:, filled].all(axis=1)
+        names = np.array(conditions, object)
+        left_out = ", ".join(str(table.index[row][-1]) for row in rows[~complete])
         note = join_notes(
-            f"No scores in: {', '.join(empty)}." if empty else "",
+            f"No scores in: {', '.join(names[~filled])}." if not filled.all() else "",
             f"Seeds left out for a missing score: {left_out}." if left_out else "",
         )
+        group = dict(zip(by, table.index[rows[0]], strict=False))
+        wide = pd.DataFrame(values[rows[complete]][:, filled], columns=names[filled])
         for found, records in (anova, within_anova), (pairs, paired_tests):
-            for record in records(complete, "seeds"):
-                found.append({**record, "test": test, "note": join_notes(record["note"], note)})
+            for record in records(wide, "seeds"):
+                found.append(record | group | {"note": join_notes(record["note"], note)})
     return (
-        pd.DataFrame(anova, columns=["test", *ANOVA_COLUMNS]),
-        pd.DataFrame(pairs, columns=["test", *PAIR_COLUMNS]),
+        pd.DataFrame(anova, columns=[*by, *ANOVA_COLUMNS]),
+        pd.DataFrame(pairs, columns=[*by, *PAIR_COLUMNS]),
     )
 
 

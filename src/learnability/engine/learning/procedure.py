@@ -50,9 +50,9 @@ def checkpoints_for(simulation: Simulation, procedure: Procedure) -> Checkpoints
     return Checkpoints(shared.folder, simulation.key) if procedure.uses_length else shared
 
 
-def pieces(procedure: Procedure, position: int = 0) -> Iterator[int]:
+def pieces(procedure: Procedure, position: int = 0, first: int = FIRST_PIECE) -> Iterator[int]:
     """Do the work a fraction of a second at a time, and yield the position after each piece."""
-    size, quickest = FIRST_PIECE, math.inf
+    size, quickest = first, math.inf
     while position < procedure.total:
         began = time.perf_counter()
         position = procedure.advance(position, min(position + size, procedure.total))

@@ -51,7 +51,7 @@ class TableWriter:
 
     def add(self, columns: Mapping[str, Any]) -> None:
         """Add rows. Each column is an array, or one value for all the rows."""
-        size = next(len(each) for each in columns.values() if isinstance(each, np.ndarray))
+        size = next(len(v) for v in reversed([*columns.values()]) if isinstance(v, np.ndarray))
         if size:
             self.waiting.append((size, columns))
             self.rows += size
