@@ -195,7 +195,7 @@ def speeding_up(random: Random, law: str, streams: int = 0, slope: float = 0) ->
 
 def guessing(random: Random, streams: int = 0, slope: float = 0) -> Study:
     """Each person has their own favourite words. `slope` is on the bigram's log probabilities."""
-    course, evidence = observed("guess", logs(random, streams=streams))
+    course, evidence = observed("guess", logs(random, length=80, streams=streams))
     likings = random.normal(0, NOISE, (len(course.words), course.participant.max() + 1))
     odds = likings[:, course.participant].ravel() + slope * evidence["bigram", "ratio"][0]
     return course.measure.simulate(course, odds, Link(0, 1, 0, 0, 0), random, 0), evidence
@@ -231,7 +231,7 @@ def scenarios() -> Iterator[tuple[str, str, Callable[[Random], Study]]]:
     yield "times, true bigram", beats, partial(speeding_up, law="power", slope=0.01)
     yield "guesses by habit, own streams", beats, guessing
     yield "guesses by habit, 5 streams", beats, partial(guessing, streams=5)
-    yield "guesses, true bigram", beats, partial(guessing, slope=0.1)
+    yield "guesses, true bigram", beats, partial(guessing, slope=0.3)
 
 
 def main(studies: int) -> None:
@@ -246,4 +246,4 @@ def main(studies: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 400)

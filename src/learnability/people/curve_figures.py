@@ -82,7 +82,8 @@ def _draw(axes: Axes, curves: pd.DataFrame, styles: dict[str, Any], who: str) ->
     for name, own in curves.groupby("learner", sort=False):
         middle = (own["first_trial"] + own["last_trial"]) / 2
         if name == PEOPLE:
-            axes.errorbar(middle, own["mean"], error_bars(own), label=who, **_OF_PEOPLE)
+            bars = [own["mean"] - own["low"], own["high"] - own["mean"]]
+            axes.errorbar(middle, own["mean"], bars, label=who, elinewidth=0.8, **_OF_PEOPLE)
         else:
             label = "Baseline" if name == BASELINE else name
             axes.plot(middle, own["mean"], label=label, ms=3, lw=1, zorder=3, **styles[str(name)])
