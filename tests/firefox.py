@@ -15,9 +15,10 @@ from runs import wait_for
 
 class Firefox:
     def __init__(self, port):
-        self.stream = socket.create_connection(("127.0.0.1", port), 60).makefile("rwb")
+        self.stream = socket.create_connection(("127.0.0.1", port), 200).makefile("rwb")
         self.receive()
         self.send("NewSession")
+        self.send("SetTimeouts", script=180_000)
 
     def receive(self):
         size = b""
@@ -38,6 +39,12 @@ class Firefox:
         return self.send(
             "ExecuteScript", script=script, args=[f"({function})({json.dumps(argument)})"]
         )["value"]
+
+    def goto(self, address):
+        self.send("Navigate", url=address)
+
+    def reload(self):
+        self.send("Refresh")
 
     def press(self, name):
         find = """(name) => [...document.querySelectorAll("button")]
@@ -61,6 +68,7 @@ def firefox(profile, downloads):
         "browser.download.dir": str(downloads),
         "browser.sessionstore.resume_from_crash": False,
         "toolkit.startup.max_resumed_crashes": -1,
+        "media.autoplay.default": 0,  # a script's click is no gesture
         "network.dns.disabled": True,
     }
     lines = (

@@ -1,52 +1,87 @@
-"""Scripted participants, who work through the built experiment in Chromium."""
+"""Scripted participants, who work through the built experiment in a browser."""
 
 import json
 import shutil
 from contextlib import contextmanager, suppress
+from unittest.mock import patch
 
 from playwright.sync_api import Error, sync_playwright
 
 from learnability.experiment import archive
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+_JSPSYCH = {}
 
-# Runs in the page. It listens to the sound check, and then knows just the `known` strings.
+# Runs in the page. It listens to the sound check, and then knows just the `known` strings. Where
+# each word needs a key, it presses them in the order of `presses`, each after its delay.
 LISTEN = """
-async ({ known, screens, attends }) => {
+async ({ known, screens, attends, presses }) => {
   const $ = (selector) => document.querySelector(selector);
+  const all = (selector) => [...document.querySelectorAll(selector)];
   const on = (task) => $(`#session .${task}, #session.${task}`);
-  const answered = new WeakSet();
-  window.played ??= [];
-  if (!Sound.spied) {
-    const { render, tones } = Sound;
+  const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+  if (!window.played) {
+    Object.assign(window, { played: [], answered: new WeakSet() });
+    const { tones } = Sound, { present } = Words;
     Sound.tones = (count) => ((window.tonesHeard = count), tones(count));
-    Sound.render = (words, fades) => {
+    Words.present = (words, ...more) => {
       played.push(words.map((word) => STUDY.words[word] ?? "#").join(" "));
-      return render(words, fades);
+      return present(words, ...more);
     };
-    Sound.spied = true;
   }
-  for (let done = 0; !on("closing") && done !== screens; ) {
-    await new Promise((wake) => setTimeout(wake, 2));
-    const buttons = [...document.querySelectorAll("#session .jspsych-btn")];
-    const ready = buttons.length && !buttons[0].disabled && !answered.has(buttons[0]);
-    if (!ready || on("closing")) continue;
-    answered.add(buttons[0]);
-    const labels = buttons.map((button) => button.textContent);
-    const shown = STUDY.exposure === "spoken" ? played.at(-1)?.slice(2).split(" # ")
-      : on("choice") ? labels : [$(".sentence")?.textContent];
-    let place = 0;
-    if (on("sound_check")) place = window.tonesHeard - 1;
-    const isAsked = (label) => label === $(".sentence").textContent;
-    if (on("attention")) place = labels.findIndex((label) => isAsked(label) === attends);
-    if (on("choice")) place = known.includes(shown[0]) ? 0 : 1;
-    if (on("grammar")) place = labels.indexOf(known.includes(shown[0]) ? "Yes" : "No");
-    if (on("rating")) place = known.includes(shown[0]) ? buttons.length - 1 : 1;
-    buttons[place].click();
+  function press(key) {
+    for (const type of ["keydown", "keyup"]) {
+      document.activeElement.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true }));
+    }
+  }
+  for (let done = 0; !on("closing") || $(".page").textContent.includes("finding you"); ) {
+    await sleep(2);
+    if (on("closing")) continue;
+    const legend = $(".legend"), asks = on("asking"), starts = legend && $(".keys");
+    const buttons = all("#session :is([data-choice], [type=submit])");
+    const screen = asks || starts ? legend : buttons[0];
+    if (!screen || answered.has(screen)) continue;
+    if (done === screens) break;
+    if (on("sound_check") && screen.disabled) $("#session .primary").click();
+    if (screen.disabled) continue;
+    answered.add(screen);
     done += 1;
+    if (asks) {
+      const [key, delay] = presses.shift();
+      await sleep(delay);
+      press(key);
+    } else if (starts) press(" ");
+    else {
+      const labels = buttons.map((button) => button.textContent);
+      const shown = STUDY.exposure !== "written" ? played.at(-1)?.slice(2).split(" # ")
+        : on("choice") ? labels : [$(".sentence")?.textContent];
+      let place = 0;
+      if (on("sound_check")) place = window.tonesHeard - 1;
+      const isAsked = (label) => label === $(".sentence").textContent;
+      if (on("attention")) place = labels.findIndex((label) => isAsked(label) === attends);
+      if (on("choice")) place = known.includes(shown[0]) ? 0 : 1;
+      if (on("grammar")) place = labels.indexOf(known.includes(shown[0]) ? "Yes" : "No");
+      if (on("rating")) place = known.includes(shown[0]) ? buttons.length - 1 : 1;
+      buttons[place].click();
+    }
   }
   return played;
 }
+"""
+
+# Runs in every page, and reports whatever sticks out of the window's sides or its own box.
+WATCH_WIDTH = """
+function look() {
+  for (const each of document.querySelectorAll("body *:not(svg *)")) {
+    const { left, right, width } = each.getBoundingClientRect();
+    const isCut = each.matches("p, button") && each.scrollWidth > each.clientWidth + 1;
+    if (width && (left < -1 || right > innerWidth + 1 || isCut)) {
+      console.error(`Off the screen: ${each.outerHTML.slice(0, 100)}`);
+    }
+  }
+}
+new MutationObserver(look).observe(document, { childList: true, subtree: true });
+document.addEventListener("load", look, true);
 """
 
 # Runs in the page. It answers from what is on the screen, as a person would, and stops at the
@@ -81,8 +116,22 @@ async ({ accepted, typed, screens }) => {
 
 def build(fill_site, *arguments, folder):
     """The archive and the unpacked site, by the steps' own functions. Gives the site."""
-    with archive.building(folder / "scratch") as site, (folder / "site.jzip").open("wb+") as file:
-        archive.pack(fill_site(*arguments, site), site, file)
+    fetch = archive._fetch_jspsych
+
+    def fetch_once(site):
+        if not _JSPSYCH:
+            fetch(site)
+            _JSPSYCH.update({path.name: path.read_bytes() for path in site.glob("jspsych/*")})
+        (site / "jspsych").mkdir(exist_ok=True)
+        for name, content in _JSPSYCH.items():
+            (site / "jspsych" / name).write_bytes(content)
+
+    with (
+        patch.object(archive, "_fetch_jspsych", fetch_once),
+        archive.building(folder / "scratch") as site,
+        (folder / "site.jzip").open("wb+") as file,
+    ):
+        archive.pack(fill_site(*arguments, site), site, file, folder / "state")
         archive.unpack(file, folder / "site")
     return folder / "site"
 
@@ -90,18 +139,26 @@ def build(fill_site, *arguments, folder):
 @contextmanager
 def browser(profile, offline=True):
     """Chromium, which keeps its storage in `profile`."""
-    with sync_playwright() as playwright:
-        context = playwright.chromium.launch_persistent_context(
-            profile,
-            executable_path=shutil.which("chromium"),
-            offline=offline,
-            args=QUIET,
-            viewport={"width": 1280, "height": 720},
-        )
-        context.set_default_timeout(60_000)
-        yield context
-        with suppress(Error):  # a test may have killed it
-            context.close()
+    with (
+        sync_playwright() as playwright,
+        with_profile(playwright.chromium, profile, offline) as own,
+    ):
+        yield own
+
+
+@contextmanager
+def with_profile(chromium, profile, offline=True):
+    context = chromium.launch_persistent_context(
+        profile,
+        executable_path=shutil.which("chromium"),
+        offline=offline,
+        args=QUIET,
+        viewport={"width": 1280, "height": 720},
+    )
+    context.set_default_timeout(60_000)
+    yield context
+    with suppress(Error):  # a test may have killed it
+        context.close()
 
 
 def open_site(context, site, speed=1000):
@@ -110,15 +167,16 @@ def open_site(context, site, speed=1000):
     return page
 
 
-def plan_cohorts(page, slot, participant):
+def start_session(page, slot, participant):
     page.get_by_label("Slot").fill(str(slot))
     page.get_by_label("Participant id").fill(participant)
     page.get_by_role("button", name="Start").click()
 
 
-def listen(page, known, screens=None, attends=True):
-    """Answer so many screens of a study of sequences, or all. Give what has been played."""
-    return page.evaluate(LISTEN, {"known": known, "screens": screens, "attends": attends})
+def listen(page, known=(), screens=None, attends=True, presses=()):
+    """Answer so many screens of a study of sequences, or all. Give what has been presented."""
+    script = {"known": known, "screens": screens, "attends": attends, "presses": presses}
+    return page.evaluate(LISTEN, script)
 
 
 class Script:

@@ -40,11 +40,12 @@ def pitch(path):
 
 
 @pytest.mark.slow
-def test_the_child_speaks_at_a_childs_pitch_and_the_adult_at_a_mans(tmp_path):
+@pytest.mark.parametrize("voice", ["en-us", "en-gb", "fr-fr"])
+def test_the_child_speaks_at_a_childs_pitch_and_the_adult_at_a_mans(tmp_path, voice):
     require("espeak-ng")
     (tmp_path / "audio").mkdir()
     words = "blergen gund nagid"
-    speech = synthesise([("adult", words), ("child", words)], MATERIALS, "en-us", tmp_path)
+    speech = synthesise([("adult", words), ("child", words)], MATERIALS, voice, tmp_path)
     assert 80 < pitch(tmp_path / speech["adult"][words][0]) < 155
     assert 250 < pitch(tmp_path / speech["child"][words][0]) < 400
     with pytest.raises(InputError, match="voice does not exist"):

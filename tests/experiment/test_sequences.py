@@ -1,77 +1,31 @@
-"""A study of sequences, from consent to the ranking of learners: in a lab, and online."""
+"""A study of sequences, from consent to the ranking of learners, in a lab."""
 
 import base64
 import json
 import shutil
-import zipfile
 from collections import Counter
-from contextlib import chdir
 
 import numpy as np
 import pytest
-from firefox import firefox
-from jatos_stand_in import serving
-from participants import LISTEN, browser, listen, open_site, plan_cohorts, saving
+from participants import listen, open_site, saving, start_session
 from playwright.sync_api import expect
-from projects import require, run_here, snakemake, write_project
-from runs import wait_for
+from projects import require, snakemake, write_project
 from scipy import stats
 from scipy.io import wavfile
+from sequence_studies import STUDY, WORDS, analysed, built, planned, stream_of
 
-from learnability import InputError, Learner, run_study
+from learnability import InputError
 from learnability.experiment import sequence_trials, syllables
 from learnability.experiment.recordings import find_word_recordings
 from learnability.inputs.config import merged
 from learnability.project.columns import read_result
-from learnability.project.plan import make_plan
 
 pytestmark = pytest.mark.xdist_group("sequence site")
-WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
-STUDY = {
-    "kind": "sequences",
-    "seeds": 4,
-    "patterns": WORDS,
-    "training": {"epochs": 1, "strings_per_epoch": 40, "order": "no_repeats"},
-    "learners": {"bigram": {"model": "ngram"}, "unigram": {"model": "ngram", "order": 1}},
-    "controls": False,
-    "tests": {"words": {"foils": "shifted"}},
-    "experiment": {"epochs": 1, "trials": 8, "gap_ms": 0},
-    "power": {"simulations": 4000, "group_sizes": [12], "effects": [0.1], "consistency": 0},
-}
 SITE = "results/s/experiment"
-
-
-def planned(folder, **changes):
-    with chdir(write_project(folder, {"s": merged(STUDY, changes)})):
-        return make_plan().studies["s"]
-
-
-def built(folder, **changes):
-    require("chromium", "npm", "espeak-ng")
-    with chdir(write_project(folder, {"s": merged(STUDY, changes)})):
-        run_here("experiment")
-    return folder / SITE
-
-
-def analysed(path, **changes):
-    return run_study(progress=False, **merged(STUDY, changes), judgments={"path": path})
-
-
-def stream_of(seed, **changes):
-    heard = {}
-
-    class Spy(Learner):
-        def __init__(self, vocabulary, seed):
-            self.heard = heard[seed] = []
-
-        def learn(self, words):
-            self.heard.append(" ".join(words))
-
-        def familiarity(self, words):
-            return 0
-
-    run_study(progress=False, **merged(STUDY, changes) | {"learners": {"spy": {"model": Spy}}})
-    return heard[seed]
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -87,18 +41,15 @@ def project(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
+def test_from_consent_to_the_ranking_in_a_lab(context, project, tmp_path):
     folder = shutil.copytree(project, tmp_path / "project")
-    with browser(tmp_path / "profile") as context:
-        for slot in (1, 2, 3, 4):
-            page = open_site(context, folder / SITE)
-            plan_cohorts(page, slot, f"P{slot}")
-            with saving(page, folder / "data") as rows:
-                played = listen(page, WORDS, attends=slot != 4)
-            assert played[:1] == stream_of(slot)
-            assert all(
-                row["speech_played"] for row in rows if row["task"] in ("exposure", "choice")
-            )
+    for slot in (1, 2, 3, 4):
+        page = open_site(context, folder / SITE)
+        start_session(page, slot, f"P{slot}")
+        with saving(page, folder / "data") as rows:
+            played = listen(page, WORDS, attends=slot != 4)
+        assert played[:1] == stream_of(slot)
+        assert all(row["speech_played"] for row in rows if row["task"] in ("exposure", "choice"))
     snakemake(folder)
     left_out = read_result(folder / "results/s/people_participants.csv")["left_out"]
     assert left_out.tolist() == ["", "", "", "failed 2 of 2 attention checks"]
@@ -123,14 +74,13 @@ def test_from_consent_to_the_ranking_in_a_lab(project, tmp_path):
 
 @pytest.mark.slow
 def test_the_stream_has_syllables_of_one_length_and_level_and_no_cue_at_a_boundary(
-    project, tmp_path
+    context, project
 ):
-    with browser(tmp_path / "profile") as context:
-        page = open_site(context, project / SITE)
-        samples = page.evaluate("""() => {
-          const samples = Sound.render(STUDY.slots[1].parts[0].blocks[0].words, true);
-          return new Uint8Array(samples.buffer).toBase64();
-        }""")
+    page = open_site(context, project / SITE)
+    samples = page.evaluate("""() => {
+      const samples = Sound.render(STUDY.slots[1].parts[0].blocks[0].words, true).getChannelData(0);
+      return new Uint8Array(samples.buffer).toBase64();
+    }""")
     audio = np.frombuffer(base64.b64decode(samples), np.float32).reshape(120, syllables.RATE // 4)
     words, middle = stream_of(1)[0].split(), slice(9, 111)
     levels = np.sqrt((audio**2).mean(axis=1))
@@ -196,18 +146,17 @@ def test_orders_and_sides_are_counterbalanced(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("question", "accuracy"), [("yes_no", 100), ("rating", 50 + 50 * 5 / 6)])
-def test_written_phases_with_other_questions(tmp_path, question, accuracy):
+def test_written_phases_with_other_questions(context, tmp_path, question, accuracy):
     changes = {
         "pause": "#",
         "phases": [{"tests": {"early": {"foils": "shifted"}}}, {}],
         "experiment": {"exposure": "written", "question": question, "block_seconds": 30},
     }
     site = built(tmp_path, **changes)
-    with browser(tmp_path / "profile") as context:
-        page = open_site(context, site)
-        plan_cohorts(page, 2, "P2")
-        with saving(page, tmp_path / "data") as rows:
-            listen(page, WORDS)
+    page = open_site(context, site)
+    start_session(page, 2, "P2")
+    with saving(page, tmp_path / "data") as rows:
+        listen(page, WORDS)
     assert [(row["phase"], row["words"]) for row in rows if row["task"] == "exposure"] == [
         (1, 80),
         (1, 80),
@@ -258,87 +207,104 @@ def test_a_failed_rebuild_leaves_the_working_site(project, tmp_path):
     assert (folder / SITE / "study.js").read_bytes() == before
 
 
-@pytest.mark.slow
-def test_online_through_the_stand_in(project, tmp_path):
-    with (
-        serving(project / "results/s/experiment.jzip") as server,
-        browser(tmp_path / "profile", offline=False) as context,
-    ):
-        ending = f'"completion_url": "{server.address}/done"'.encode()
-        server.assets["/study.js"] = server.assets["/study.js"].replace(
-            b'"completion_url": null', ending
-        )
+def heard_so_far(page, words):
+    """Wait until the record on the disk says that so many words were heard. Give how many."""
+    return page.evaluate(
+        """async (words) => {
+          for (;;) {
+            const heard = (await Records.all())[0].progress?.words_heard;
+            if (heard >= words) return heard;
+            await Screens.wait(20);
+          }
+        }""",
+        words,
+    )
 
-        def visit(name):
-            page = context.new_page()
-            page.goto(f"{server.page}?speed=1000&PROLIFIC_PID={name}")
-            expect(page.locator(".page")).to_be_visible()
-            return page
 
-        # Everyone first asks for slot 1. One declines, and their slot goes to the next.
-        server.is_late = True
-        first, second, third, leaver = map(visit, ("one", "two", "three", "leaver"))
-        server.is_late = False
-        expect(visit("late").locator(".page")).to_contain_text("all the participants that it needs")
-        leaver.get_by_role("button", name="I do not agree").click()
-        wait_for(lambda: leaver.title() and server.ended == [False])
-        expect(visit("late").locator(".page")).to_contain_text("Taking part")
-        assert len(set(server.session.values())) == 4 and "one" not in str(server.session)
-
-        listen(first, WORDS, screens=8)
-        wait_for(lambda: first.title() and '"exposure"' in server.results[0])
-        first.reload()
-        listen(first, WORDS)
-        expect(first.locator(".page")).to_contain_text("Thank you")
-        first.reload()  # which uploads a second copy
-        first.get_by_role("button", name="Finish").click()
-        first.wait_for_url(f"{server.address}/done")
-
-        server.is_down = True
-        for page in (second, third):
-            listen(page, WORDS)
-            expect(page.locator(".page")).to_contain_text("could not be sent")
-        with saving(third, tmp_path / "data"):
-            third.get_by_role("button", name="Download my answers").click()
-        server.is_down = False
-        second.get_by_role("button", name="Try again").click()
-        expect(second.locator(".page")).to_contain_text("Thank you")
-        archive = server.export(tmp_path / "data/results.jrzip")
-        (tmp_path / "plain.txt").write_text("\n".join(server.results))
-    results = analysed(tmp_path / "data")
-    assert results.people_trials.groupby("participant")["seed"].agg(set).to_dict() == {
-        "one": {1},
-        "two": {2},
-        "three": {3},
-    }
-    assert (len(results.people_trials), results.people_ranking["score"].notna().all()) == (24, True)
-    zipfile.ZipFile(archive).extractall(tmp_path / "unpacked")
-    for export in ("plain.txt", "unpacked"):
-        assert analysed(tmp_path / export).people_trials.groupby(
-            "participant"
-        ).size().to_dict() == {"one": 8, "two": 8}
+def go_on(page):
+    page.get_by_role("button", name="Continue").press("Enter")
 
 
 @pytest.mark.slow
-def test_firefox_resumes_after_a_crash_and_downloads(project, tmp_path):
-    address, data = f"{(project / SITE / 'index.html').as_uri()}?speed=1000", tmp_path / "data"
-    data.mkdir()
-    with firefox(tmp_path / "profile", data) as page:
-        page.send("Navigate", url=address)
-        page.evaluate("() => ((slot.value = 1), (participant.value = 'P1'))")
-        page.press("Start")
-        page.evaluate(LISTEN, {"known": WORDS, "screens": 9, "attends": True})
-        wait_for(lambda: page.evaluate("() => Records.all().then(([r]) => r.rows.length == 9)"), 30)
-    with firefox(tmp_path / "profile", data) as page:
-        page.send("Navigate", url=address)
-        page.press("Resume")
-        page.evaluate(LISTEN, {"known": WORDS, "screens": None, "attends": True})
-        saved = data / "s-P1-scripted.json"
-        rows = json.loads(
-            wait_for(
-                lambda: saved.exists() and saved.read_text().endswith("]\n") and saved.read_text(),
-                30,
-            )
-        )
-    assert [row["trial_index"] for row in rows if row["repeats"]] == [9]
-    assert analysed(data).people_trials["correct"].tolist() == [1] * 8
+def test_a_stream_carries_on_after_a_reload_and_lost_sound_leaves_someone_out(
+    context, project, tmp_path
+):
+    context.add_init_script("""{
+      const Own = AudioContext;
+      window.AudioContext = function (options) {
+        if (window.isBroken) throw new Error("No device");
+        return (window.device = new Own(options));
+      };
+    }""")
+    page, stream = open_site(context, project / SITE), stream_of(1)[0].split()
+    start_session(page, 1, "P1")
+    listen(page, screens=3)
+    expect(page.locator("#session")).to_contain_text("This part lasts about 30 seconds.")
+    page.goto(page.url.replace("=1000", "=1"))
+    listen(page, screens=2)
+    heard_so_far(page, 3)
+    page.reload()
+    expect(page.locator(".page")).to_contain_text("carry on")
+    heard = heard_so_far(page, 3)
+    assert listen(page, screens=1) == [" ".join(stream[heard:])]
+    assert page.evaluate("device.sampleRate") == syllables.RATE
+    page.evaluate("isBroken = true, device.close()")
+    expect(page.locator("#session button:enabled")).to_have_text(["Play again"])
+    page.get_by_role("button", name="Play again").press("Enter")
+    page.get_by_role("button", name="Go on without").press("Enter")
+    go_on(page)
+    expect(page.locator(".page")).to_contain_text("Choosing")
+    page.goto(page.url.replace("=1", "=1000"))
+    with saving(page, tmp_path / "data") as rows:
+        listen(page, WORDS)
+    (row,) = [row for row in rows if row["task"] == "exposure"]
+    assert heard <= row["words_heard"] < 110 and not row["speech_played"]
+    missed = f"did not hear {-(-100 * (120 - row['words_heard']) // 120)}% of the exposure"
+    expect(open_site(context, project / SITE).locator("tbody")).to_contain_text(missed)
+    with pytest.raises(InputError, match=missed):
+        analysed(tmp_path / "data")
+
+
+@pytest.mark.slow
+def test_the_sound_check_waits_can_be_replayed_and_says_what_was_right(context, project):
+    page = open_site(context, project / SITE, speed=2)
+    start_session(page, 1, "P1")
+    listen(page, screens=1)
+    expect(page.locator("#session button:enabled")).to_have_text(["Play the tones"])
+    assert page.evaluate("window.tonesHeard") is None
+    page.evaluate("""new MutationObserver(() => (window.told ??= document.querySelector(".correct")
+      ?.textContent)).observe(document.body, { childList: true, subtree: true })""")
+    for is_right in (False, True):
+        page.get_by_role("button", name="Play the tones").press("Enter")
+        expect(page.locator("#session button:enabled")).to_have_count(6)
+        page.keyboard.press(str(page.evaluate("tonesHeard")) if is_right else "5")
+        expect(page.get_by_role("alert")).to_have_count(0 if is_right else 1)
+    page.wait_for_function("window.told === 'That was right.'")
+
+
+@pytest.mark.slow
+def test_written_words_wait_while_the_tab_is_hidden_and_that_is_noted(context, tmp_path):
+    changes = {"pause": "#", "experiment": {"exposure": "written"}}
+    page = open_site(context, built(tmp_path, **changes), speed=1)
+    start_session(page, 1, "P1")
+    listen(page, screens=2)
+    heard_so_far(page, 1)
+    page.evaluate(HIDE, True)
+    page.wait_for_timeout(400)
+    expect(page.locator(".word")).to_be_empty()
+    heard = heard_so_far(page, 1)
+    page.wait_for_timeout(1100)
+    assert heard_so_far(page, 1) == heard
+    page.evaluate(HIDE, False)
+    heard_so_far(page, heard + 4)
+    page.goto(page.url.replace("=1", "=1000"))
+    with saving(page, tmp_path / "data") as rows:
+        rest = listen(page, WORDS)[0].split()
+    (row,) = [row for row in rows if row["task"] == "exposure"]
+    assert len(rest) < 160 and len(rest) % 4 == 0  # from the start of a later string
+    assert (row["words_heard"], row["hidden"]) == (160, True) and row["hidden_ms"] >= 1500
+    (note,) = analysed(tmp_path / "data", **changes).people_participants["note"]
+    assert note == (
+        f"P1 had the tab hidden for {row['hidden_ms'] // 1000} s of the exposure, and had the "
+        "exposure interrupted 1 time."
+    )

@@ -6,12 +6,15 @@ import shutil
 
 import psutil
 import pytest
-from participants import Script, browser, build, open_site, plan_cohorts, saving
+from participants import Script, build, open_site, saving, start_session, with_profile
 from playwright.sync_api import expect
 from projects import require
 
+from learnability.errors import InputError
 from learnability.experiment.materials import ExperimentSettings, read_materials
 from learnability.experiment.verb_site import fill_site
+from learnability.people.reading.judgments import read_judgments
+from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import Counts
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("site")]
@@ -34,30 +37,24 @@ def sheet(site):
     return {row["condition"]: row for row in rows}
 
 
-@pytest.fixture
-def context(site, tmp_path):
-    with browser(tmp_path / "profile") as context:
-        yield context
-
-
 def download(page, folder):
     with saving(page, folder) as rows:
         page.get_by_role("button", name="Download").click()
     return rows
 
 
-def test_a_killed_browser_loses_nothing_and_a_labs_text_stays_text(site, sheet, tmp_path):
+def test_a_killed_browser_loses_nothing_and_a_labs_text_stays_text(chromium, site, sheet, tmp_path):
     row = sheet["discriminative"]
     script = Script(row, produces={"V1": "S1"})
-    with browser(tmp_path / "profile") as context:
+    with with_profile(chromium.browser_type, tmp_path / "profile") as context:
         page = open_site(context, site)
-        plan_cohorts(page, row["slot"], "007")
+        start_session(page, row["slot"], "007")
         expect(page.locator(".page")).to_have_text(MARKUP)
         script.answer(page, screens=17)
         for process in psutil.Process().children(recursive=True):  # which this test started
             if f"--user-data-dir={tmp_path / 'profile'}" in " ".join(process.cmdline()):
                 process.kill()
-    with browser(tmp_path / "profile") as context:
+    with with_profile(chromium.browser_type, tmp_path / "profile") as context:
         page = open_site(context, site)
         before = download(page, tmp_path)
         page.get_by_role("button", name="Resume").click()
@@ -74,7 +71,7 @@ def test_a_killed_browser_loses_nothing_and_a_labs_text_stays_text(site, sheet, 
 def test_feedback_is_true_even_when_a_reload_cuts_it_short(context, site, sheet):
     row = sheet["discriminative"]
     page = open_site(context, site)
-    plan_cohorts(page, row["slot"], "P1")
+    start_session(page, row["slot"], "P1")
     Script(row).answer(page, screens=15)
     page.goto(page.url.replace("=1000", "=2"))
     Script(row).answer(page, screens=1)
@@ -92,18 +89,18 @@ def test_feedback_is_true_even_when_a_reload_cuts_it_short(context, site, sheet)
 
 def test_ids_slots_and_tabs_cannot_overwrite_anyone(context, site, sheet):
     first, script = open_site(context, site), Script(sheet["generative"])
-    plan_cohorts(first, 1, "P1")
+    start_session(first, 1, "P1")
     script.answer(first, screens=3)
     second = open_site(context, site)
     for slot, name, message in ((2, "p1", "P1 is already here"), (2, "../x", "starts with a")):
-        plan_cohorts(second, slot, name)
+        start_session(second, slot, name)
         expect(second.get_by_role("alert")).to_contain_text(message)
     asked = []
     second.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
     with second.expect_event("dialog"):
-        plan_cohorts(second, 1, "P2")
+        start_session(second, 1, "P2")
     assert asked == ["Slot 1 was given to P1. Use it again?"]
-    plan_cohorts(second, 1, "P1")
+    start_session(second, 1, "P1")
     expect(second.get_by_role("alert")).to_contain_text("press Resume")
     second.get_by_role("button", name="Resume").click()
     script.answer(second, screens=4)
@@ -114,7 +111,7 @@ def test_ids_slots_and_tabs_cannot_overwrite_anyone(context, site, sheet):
 
 def test_no_reload_shows_a_participant_the_list_and_declining_records_nothing(context, site, sheet):
     page = open_site(context, site)
-    plan_cohorts(page, 1, "P1")
+    start_session(page, 1, "P1")
     expect(page.locator(".page")).to_have_text(MARKUP)
     page.reload()
     page.get_by_role("button", name="I do not agree").click()
@@ -123,7 +120,7 @@ def test_no_reload_shows_a_participant_the_list_and_declining_records_nothing(co
         page.reload()
     assert page.evaluate("Records.open().then(Records.all)") == []
     page = open_site(context, site)
-    plan_cohorts(page, sheet["generative"]["slot"], "P1")
+    start_session(page, sheet["generative"]["slot"], "P1")
     Script(sheet["generative"], produces={"V1": "S1"}).answer(page)
     page.reload()
     expect(page.locator(".page")).to_contain_text("Thank you")
@@ -134,9 +131,9 @@ def test_a_removed_id_and_slot_are_remembered_and_a_forgotten_tab_overwrites_nob
     context, site, sheet
 ):
     forgotten, page = open_site(context, site), open_site(context, site)
-    plan_cohorts(forgotten, 1, "P1")
+    start_session(forgotten, 1, "P1")
     expect(forgotten.locator(".page")).to_be_visible()
-    plan_cohorts(page, 2, "P1")
+    start_session(page, 2, "P1")
     Script(sheet["generative"]).answer(page, screens=2)
     forgotten.get_by_role("button", name="I agree").click()
     expect(forgotten.get_by_role("alert")).to_contain_text("in another tab")
@@ -145,16 +142,16 @@ def test_a_removed_id_and_slot_are_remembered_and_a_forgotten_tab_overwrites_nob
     expect(page.locator("tbody td").nth(1)).to_have_text("2")
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("tbody tr")).to_contain_text("removed")
-    plan_cohorts(page, 1, "P1")
+    start_session(page, 1, "P1")
     expect(page.get_by_role("alert")).to_contain_text("P1 is already here")
-    plan_cohorts(page, 2, "P2")
+    start_session(page, 2, "P2")
     expect(page.locator(".page")).to_be_visible()
     assert asked[-1] == "Slot 2 was given to P1. Use it again?"
 
 
 def test_keys_answer_and_neither_tab_nor_a_double_click_does_harm(context, site, sheet, tmp_path):
     row, page = sheet["generative"], open_site(context, site, speed=2)
-    plan_cohorts(page, row["slot"], "P1")
+    start_session(page, row["slot"], "P1")
     Script(row).answer(page, screens=1)
     page.locator("#session button").click()
     expect(page.locator("#session button")).to_be_disabled()
@@ -204,27 +201,76 @@ def test_only_a_person_at_full_length_counts_as_collected(
         f"Object.defineProperty(navigator, 'webdriver', {{value: {automated}}})"
     )
     page = open_site(context, site, speed)
-    plan_cohorts(page, 1, "P1")
+    start_session(page, 1, "P1")
     page.get_by_role("button", name="I agree").click()
     expect(page.locator(".page")).to_contain_text("Learning the words")
     assert download(open_site(context, site), tmp_path)[0]["data_source"] == source
 
 
-def test_missing_sound_is_reported_and_recorded(context, site, sheet, tmp_path):
+def test_two_tabs_cannot_take_one_slot(context, site):
+    first, second = open_site(context, site), open_site(context, site)
+    start_session(first, 1, "P1")
+    expect(first.locator(".page")).to_be_visible()
+    asked = []
+    second.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    start_session(second, 1, "P2")
+    expect(second.locator(".page")).to_be_visible()
+    assert asked == ["Slot 1 was given to P1, who has not got past the consent page. Use it again?"]
+    first.get_by_role("button", name="I agree").click()
+    expect(first.get_by_role("alert")).to_contain_text("in another tab")
+
+
+def test_missing_sound_is_offered_again_and_recorded(context, site, sheet, tmp_path):
     silent = shutil.copytree(site, tmp_path / "silent", ignore=shutil.ignore_patterns("*.wav"))
-    page = open_site(context, silent)
-    plan_cohorts(page, 1, "P1")
-    Script(sheet["generative"]).answer(page, screens=3)
+    page, script = open_site(context, silent), Script(sheet["generative"], produces={"V1": "S1"})
+    start_session(page, sheet["generative"]["slot"], "P1")
+    script.answer(page, screens=1)
+    page.locator("[data-choice]").click()
     expect(page.get_by_role("alert")).to_contain_text("could not be played")
-    assert download(open_site(context, silent), tmp_path)[-1]["speech_played"] is False
+    expect(page.locator("#session button:enabled")).to_have_text(["Play again"])
+    page.get_by_role("button", name="Play again").press("Enter")
+    page.get_by_role("button", name="Go on without").press("Enter")
+    page.locator("[data-choice]:enabled").press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("could not be played")
     shutil.copytree(site / "audio", silent / "audio", dirs_exist_ok=True)
-    Script(sheet["generative"]).answer(page, screens=1)
-    expect(page.get_by_role("alert")).to_be_hidden()
+    page.get_by_role("button", name="Play again").press("Enter")
+    with saving(page, tmp_path / "data") as rows:
+        script.answer(page)
+    assert [(r["speech_played"], r["replays"]) for r in rows[2:5]] == [
+        (False, 1),
+        (True, 1),
+        (True, 0),
+    ]
+    expect(open_site(context, silent).locator("tbody")).to_contain_text("did not hear 7% of the")
+    cells, path = {("V1", "S1"), ("V1", "S2")}, str(tmp_path / "data")
+    with pytest.raises(InputError, match="did not hear 7% of the exposure"):  # 1 of 12 + 3
+        read_judgments(JudgmentSettings(path=path), cells=cells)
+    (person,) = read_judgments(JudgmentSettings(path=path, unheard=0.1), cells=cells).participants
+    assert "7% of the exposure, and had the exposure interrupted 2 times" in person.note
+
+
+def test_every_clip_plays_where_only_an_element_started_in_a_click_may(
+    context, site, sheet, tmp_path
+):
+    """As in Safari."""
+    context.add_init_script("""{
+      const { play, load } = HTMLMediaElement.prototype;
+      const note = (audio) => (audio.may ||= ["click", "keydown"].includes(window.event?.type));
+      HTMLMediaElement.prototype.load = function () { note(this); load.call(this); };
+      HTMLMediaElement.prototype.play = function () {
+        return this.may ? play.call(this) : Promise.reject(new Error("Not allowed"));
+      };
+    }""")
+    page = open_site(context, site)
+    start_session(page, 1, "P1")
+    Script(sheet["generative"]).answer(page, screens=5)
+    rows = download(open_site(context, site), tmp_path)
+    assert [(row["speech_played"], row["replays"]) for row in rows[2:]] == [(True, 0)] * 3
 
 
 def test_the_experimenter_can_leave_a_session_for_the_list(context, site, sheet):
     page = open_site(context, site)
-    plan_cohorts(page, 1, "P1")
+    start_session(page, 1, "P1")
     Script(sheet["generative"]).answer(page, screens=3)
     page.reload()
     page.get_by_role("link", name="Experimenter").click()

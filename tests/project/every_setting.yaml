@@ -45,10 +45,12 @@ files:
   first_three.py: "def rows(table):\n    return table.head(3)\n"
   rating.csv: "participant,string,rating\np,a b,5\np,b a,2\nq,a b,4\nq,b a,1\n"
   ours.csv: |
-    participant,format_version,data_source,task,complete,correct,string,verb,structure,response
-    p,1,scripted,grammar,true,,a b,V1,S1,yes
-    q,1,scripted,grammar,true,,a b,V1,S1,no
-    q,1,scripted,attention,true,false,,,,
+    participant,format_version,data_source,task,complete,correct,string,verb,structure,response,speech_played
+    p,1,scripted,grammar,true,,a b,V1,S1,yes,
+    q,1,scripted,grammar,true,,a b,V1,S1,no,
+    q,1,scripted,attention,true,false,,,,,
+    r,1,scripted,exposure,true,,,,,,false
+    r,1,scripted,grammar,true,,a b,V1,S1,no,
   verbs.csv: "participant,verb,structure,response\np,V1,S1,yes\np,V1,S2,no\nq,V1,S1,no\nq,V1,S2,no\n"
   verbs2.csv: "participant,verb,structure,response\np,V1,S1,no\np,V1,S2,no\nq,V1,S1,yes\nq,V1,S2,no\n"
   odd_verbs.csv: "who,g,v,s,said,part\np,A,V1,S1,f,x\np,A,V1,S2,j,x\nq,B,V1,S1,j,x\nq,B,V1,S2,k,x\nq,B,V1,S1,f,y\n"
@@ -125,6 +127,8 @@ studies:
     experiment: {epochs: 1}
   written: {like: spoken, experiment: {exposure: written, question: rating}}
   recorded: {like: spoken, experiment: {recordings: sounds}}
+  keyed: {like: spoken, experiment: {question: guess, exposure: written}}
+  own_sounds: {like: spoken, experiment: {stimuli: sounds/table.csv}}
   stream: {like: patterns, pause: null, experiment: {epochs: 1, exposure: written}}
   power: {like: spoken, power: &small {group_sizes: [4, 9], effects: [0.1, 0.2], simulations: 20}}
   heard: {kind: sequences, seeds: 1, learners: [ngram], heard: {path: log.csv}}
@@ -324,6 +328,7 @@ changes:
     judgments.responses.correct: [marked]
     judgments.responses.incorrect: [marked]
     judgments.failed_checks: [ours, 1]
+    judgments.unheard: [ours, 1]
     judgments.exclude: [yes_no, {q: asleep}]
     judgments.source: [yes_no, published]
     experiment.texts: [spoken, texts.md]
@@ -343,6 +348,12 @@ changes:
     experiment.block_seconds: [spoken, 1]
     experiment.pronunciations: [spoken, {a: ah}]
     experiment.recordings: [spoken, sounds]
+    experiment.stimuli: [spoken, sounds/table.csv]
+    experiment.word_gap_ms: [spoken, 50]
+    experiment.practice: [keyed, 1]
+    experiment.block_trials: [keyed, 2]
+    experiment.feedback: [keyed, false]
+    experiment.feedback_ms: [keyed, 900]
     power.group_sizes: [power, [5]]
     power.baseline: [power, 0.5]
     power.effects: [power, [0.1]]
@@ -449,6 +460,7 @@ changes:
     judgments.responses.ungrammatical: [odd_judged]
     judgments.responses.missing: [odd_judged]
     judgments.failed_checks: [verb_ours, 1]
+    judgments.unheard: [verb_ours, 1]
     judgments.exclude: [judged, {q: asleep}]
     judgments.source: [judged, published]
     experiment.texts: [verbs, texts.md]
@@ -499,7 +511,7 @@ elsewhere:
     "": [no_srn, own_values, second_condition, second_phase, replaced, file, grammar, lexicon]
     columns: [file, yes_no]
     judgments: [yes_no, choice, rating]
-    experiment: [spoken, written, recorded, stream]
+    experiment: [spoken, written, recorded, stream, keyed, own_sounds]
     power: [patterns]
     heard: []
     battery: []

@@ -23,7 +23,7 @@ from scipy.io import wavfile
 from learnability.engine.graph import Graph
 from learnability.engine.running import in_order
 from learnability.errors import InputError
-from learnability.experiment import sequence_site, syllables, verb_site
+from learnability.experiment import sequence_site, syllables, verb_site, voices
 from learnability.inputs.config import merged, read_yaml
 from learnability.project.in_memory import compute
 from learnability.project.plan import make_plan
@@ -186,12 +186,16 @@ def project(tmp_path_factory):
         (folder / name).mkdir(parents=True)
     for word in "abcd":
         wavfile.write(folder / f"sounds/{word}.wav", syllables.RATE, sound(word))
+    (folder / "sounds/table.csv").write_text(
+        "word,file\n" + "".join(f"{w},{w}.wav\n" for w in "abcd")
+    )
     for speaker in "adult", "child":
         for word in ("blergen", "nagid", "tombat", "gund", "flern", "semz", "norg"):
             (folder / f"sounds/{speaker}/{word}.wav").write_text(word)
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.setattr(syllables, "synthesised", sound)
+        patch.setattr(voices, "pronounce", lambda *_: voices.Pronunciation("a", 1))
         patch.setattr(verb_site, "synthesise", lambda *given: given)
         yield
 

@@ -5,7 +5,7 @@ from statistics import mean
 
 import pandas as pd
 import pytest
-from participants import Script, browser, open_site, plan_cohorts, saving
+from participants import Script, browser, open_site, saving, start_session
 from projects import paper_study, require, snakemake, write_project
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ def project(folder, **settings):
 def take_part(context, site, row, script, data):
     """One whole session, with a reload in training and another in the grammar test."""
     page = open_site(context, site)
-    plan_cohorts(page, row["slot"], f"P{row['slot']}")
+    start_session(page, row["slot"], f"P{row['slot']}")
     seen = []
     for screens in (60, 70):
         seen += script.answer(page, screens)

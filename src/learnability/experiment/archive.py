@@ -21,7 +21,10 @@ from learnability.experiment.programs import locate, run
 
 _HERE = Path(__file__).parent
 _ONLINE_PAGE = "online.html"
-_PLUGINS = ("plugin-html-button-response", "plugin-survey-html-form")
+_PLUGINS = (
+    *("plugin-html-button-response", "plugin-survey-html-form"),
+    *("plugin-html-keyboard-response", "plugin-audio-keyboard-response"),
+)
 _FROM_NPM = {
     "jspsych.js": "jspsych/dist/index.browser.min.js",
     "jspsych.css": "jspsych/css/jspsych.css",
@@ -39,20 +42,24 @@ def building(scratch: Path) -> Iterator[Path]:
         yield site.parent
 
 
-def pack(study: dict[str, Any], site: Path, target: IO[bytes]) -> None:
-    """Add the study, our pages and jsPsych to `site`, and write it all as an archive."""
+def pack(study: dict[str, Any], site: Path, target: IO[bytes], state: Path) -> None:
+    """Add the study, our pages and jsPsych to `site`, and write it all as an archive.
+
+    `state` is the project's folder for what it remembers between runs.
+    """
     # A script, because a page opened from a file may not fetch JSON.
     write_whole(site / "study.js", f"const STUDY = {json.dumps(study)};\n")
     for source in sorted((_HERE / "site").rglob("*.*")):
         write_whole(site / source.relative_to(_HERE / "site"), source.read_bytes())
     page = (site / "index.html").read_text("utf-8")
-    online = '<script src="jatos.js"></script>\n    <script defer src="code/online.js">'
-    page = page.replace('<script defer src="code/lab.js">', online)
+    scripts = ("jatos.js", "code/batch.js", "code/online.js")
+    online = "\n    ".join(f'<script defer src="{name}"></script>' for name in scripts)
+    page = page.replace('<script defer src="code/lab.js"></script>', online)
     write_whole(site / _ONLINE_PAGE, re.sub(r'(?s)<main id="start".*?</main>\s*', "", page))
     _fetch_jspsych(site)
 
     # JATOS replaces a study that has the same id, so only a build with the same trials has that.
-    build_hash = digest(study["name"], study["slots"])
+    build_hash = digest(_own_id(state, study["name"]), study["slots"])
     folder = f"learnability-{build_hash}"
     files = {
         f"{folder}/{path.relative_to(site).as_posix()}": path for path in sorted(site.rglob("*.*"))
@@ -76,6 +83,14 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
+def _own_id(state: Path, name: str) -> str:
+    """Drawn once for each project's study, since JATOS refuses an id that another lab has."""
+    path = state / "jatos" / f"{name}.id"
+    if not path.exists():
+        write_whole(path, uuid.uuid4().hex)
+    return path.read_text()
+
+
 def _properties(name: str, folder: str) -> dict[str, Any]:
     """Version 3 of JATOS's format: one component, which may be reloaded, and one batch."""
 
@@ -88,6 +103,9 @@ def _properties(name: str, folder: str) -> dict[str, Any]:
 
     workers = ["Jatos", "PersonalSingle", "GeneralSingle", "GeneralMultiple"]
     study = part(name) | {"dirName": folder, "groupStudy": False, "linearStudy": False}
+    # A preview lasts until the second component starts. There is none, so a single-use link can
+    # be opened again until the run is ended.
+    study["allowPreview"] = True
     study["componentList"] = [part("Session") | {"htmlFilePath": _ONLINE_PAGE, "reloadable": True}]
     study["batchList"] = [part("Default") | {"allowedWorkerTypes": workers}]
     return {"version": "3", "data": study}

@@ -22,7 +22,8 @@ def locate(program: str) -> str:
     return found
 
 
-def run(program: str, arguments: list[str], folder: Path, text: str = "") -> None:
+def run(program: str, arguments: list[str], folder: Path | None = None, text: str = "") -> str:
+    """Give what the program printed."""
     done = subprocess.run(
         [locate(program), *arguments],
         cwd=folder,
@@ -33,3 +34,4 @@ def run(program: str, arguments: list[str], folder: Path, text: str = "") -> Non
     )
     if done.returncode:
         raise InputError(f"`{program} {' '.join(arguments)}` failed:\n{done.stderr.strip()}")
+    return done.stdout

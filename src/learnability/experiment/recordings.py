@@ -25,7 +25,7 @@ def find_recordings(folder: Path) -> dict[str, dict[str, str]]:
         name = clip_name(path.parent.name, path.stem)
         if name in found:
             raise InputError(f"{path}: {found[name]['path']} has the same words. Keep one.")
-        found[name] = _described(path)
+        found[name] = described(path)
     if not found:
         raise InputError(
             f"{folder}: there are no recordings here. Put them in the folders adult/ and child/, "
@@ -45,15 +45,16 @@ def find_word_recordings(folder: Path, words: list[str]) -> dict[str, dict[str, 
     }
     if missing := [word for word, path in paths.items() if not path]:
         raise InputError(f"{folder}: there is no .wav file for {', '.join(missing)}.")
-    return {word: _described(path) for word, path in paths.items() if path}
+    return {word: described(path) for word, path in paths.items() if path}
 
 
-def _described(path: Path) -> dict[str, str]:
+def described(path: Path) -> dict[str, str]:
+    """A file's `path` and `sha256`, so that an edit to it rebuilds the site."""
     try:
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from None
     if not path.stat().st_size:
-        raise InputError(f"{path}: the recording is empty.")
+        raise InputError(f"{path}: the file is empty.")
     return {"path": path.as_posix(), "sha256": digest}

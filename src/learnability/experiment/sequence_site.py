@@ -1,28 +1,31 @@
-"""What the site holds for a study of sequences: the sounds, the slots and the assignment sheet."""
+"""What the site holds for a study of sequences: the stimuli, the slots and the assignment sheet."""
 
-import base64
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.io import wavfile
 
 from learnability.engine.storage.tidy import write_tidy
-from learnability.errors import InputError
-from learnability.experiment import sequence_trials, syllables
-from learnability.experiment.sequence_design import Design
-from learnability.experiment.speech import voice_warning
+from learnability.experiment import sequence_media, sequence_trials
+from learnability.experiment.sequence_design import SessionPlan
 from learnability.notes import warn
 from learnability.sequences.language.conditions import Condition
 
 SAMPLE_WORDS = 120
-_SHOWN = {"exposure", "question", "points", "word_ms", "pause_ms", "gap_ms", "completion_url"}
+_SHOWN = {
+    *("question", "points", "word_ms", "word_gap_ms", "pause_ms", "gap_ms"),
+    *("feedback", "feedback_ms", "completion_url"),
+}
+_NO_PAUSE = (
+    "people are to judge whole strings, but the language has no 'pause', so they get the strings "
+    "run together. Add one, such as pause: '#', unless finding the strings is the task."
+)
 
 
-def fill_site(name: str, design: Design, conditions: list[Condition], site: Path) -> dict[str, Any]:
-    """Write a sample of the sound, and the sheet, into `site`. Give what its pages need to know."""
-    settings = design.settings
+def fill_site(
+    name: str, design: SessionPlan, conditions: list[Condition], site: Path
+) -> dict[str, Any]:
+    """Write the stimuli and the sheet into `site`. Give what its pages need to know."""
     slots = {
         slot: sequence_trials.plan(design, *given)
         for slot, given in enumerate(sequence_trials.assignment(design, conditions), start=1)
@@ -32,43 +35,32 @@ def fill_site(name: str, design: Design, conditions: list[Condition], site: Path
         site / "assignment.csv",
         pd.DataFrame(sheet, columns=["slot", "participant", "condition", "seed"]),
     )
-    sounds = _sounds(name, design, site) if settings.exposure == "spoken" else []
-    if sounds:
-        parts = [*sounds, np.zeros(syllables.RATE * settings.pause_ms // 1000, "<i2")]
-        start = slots[1]["parts"][0]["blocks"][0]["words"][:SAMPLE_WORDS]
-        wavfile.write(
-            site / "audio/sample.wav", syllables.RATE, np.concatenate([parts[w] for w in start])
-        )
-    warn(name, design.note)
+    media: dict[str, Any] = {}
+    if design.exposure == "spoken":
+        sample = slots[1]["parts"][0]["blocks"][0]["words"][:SAMPLE_WORDS]
+        media = sequence_media.make_sounds(name, design, sample, site)
+    elif design.exposure == "pictured":
+        media = {"pictures": sequence_media.copy_pictures(design, site)}
+    lacks_pause = any(_lacks_pause(design, condition) for condition in conditions)
+    warn(name, design.note, _NO_PAUSE if lacks_pause else "")
     return {
         "name": name,
         "kind": "sequences",
-        **settings.model_dump(include=_SHOWN),
+        **design.settings.model_dump(include=_SHOWN),
+        "exposure": design.exposure,
         "texts": design.texts,
         "words": design.words,
-        "rate": syllables.RATE,
-        "sounds": [base64.b64encode(samples.tobytes()).decode() for samples in sounds],
+        "durations": design.durations,
+        "keys": list(design.keys.items()),
+        "fades": not design.has_files,
+        **media,
         "slots": slots,
     }
 
 
-def _sounds(name: str, design: Design, site: Path) -> list[np.ndarray]:
-    settings = design.settings
-    if design.recordings:
-        paths = {word: each["path"] for word, each in design.recordings.items()}
-        raw = {word: syllables.recorded(Path(path), path) for word, path in paths.items()}
-    else:
-        spoken = {word: settings.pronunciations.get(word, word) for word in design.words}
-        warn(name, voice_warning(spoken, settings.voice))
-        raw = {
-            w: syllables.synthesised(text, settings.voice, settings.word_ms, site)
-            for w, text in spoken.items()
-        }
-    first: dict[bytes, str] = {}
-    for word, samples in raw.items():
-        if (other := first.setdefault(samples.tobytes(), word)) != word:
-            raise InputError(
-                f"{name}: '{other}' and '{word}' sound the same. Respell one under "
-                "experiment.pronunciations, or record them."
-            )
-    return list(syllables.equalised(raw, settings.word_ms).values())
+def _lacks_pause(design: SessionPlan, condition: Condition) -> bool:
+    """A choice among a few listed strings is the usual test of finding words in a stream."""
+    language = condition.settings
+    if language.pause or not design.tests:
+        return False
+    return design.settings.question != "choice" or bool(condition.fillers or language.grammar)

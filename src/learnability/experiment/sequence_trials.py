@@ -8,7 +8,7 @@ import numpy as np
 
 from learnability.experiment.archive import digest
 from learnability.experiment.corpus import cycles, shuffled
-from learnability.experiment.sequence_design import Design, count_items
+from learnability.experiment.sequence_design import SessionPlan, count_items
 from learnability.learners.heard import PAUSE, phases_heard
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.language.conditions import Condition
@@ -18,13 +18,13 @@ from learnability.sequences.stimuli import Stimuli
 Trial = dict[str, Any]
 
 
-def assignment(design: Design, conditions: list[Condition]) -> Iterator[tuple[Condition, int]]:
+def assignment(design: SessionPlan, conditions: list[Condition]) -> Iterator[tuple[Condition, int]]:
     """Each slot's condition and seed. Each seed goes through the conditions in a random order."""
     turns = cycles(conditions, stream(0, Stream.EXPERIMENT))
     return ((next(turns), 1 + slot // len(conditions)) for slot in range(design.slots))
 
 
-def heard(design: Design, condition: Condition, seed: int) -> list[list[int]]:
+def heard(design: SessionPlan, condition: Condition, seed: int) -> list[list[int]]:
     """Each phase's words, as places in the design's list. It is the stream that learners get."""
     stimuli = Stimuli.of(condition, reset_context=False)
     inputs = stimuli.heard(design.words) | {"words": design.words}
@@ -35,13 +35,13 @@ def heard(design: Design, condition: Condition, seed: int) -> list[list[int]]:
     ]
 
 
-def heard_hash(design: Design, condition: Condition, seed: int) -> str:
+def heard_hash(design: SessionPlan, condition: Condition, seed: int) -> str:
     """A participant's file holds this, so that a change to the language is noticed."""
     spelt = [*design.words, ""]
     return digest([[spelt[word] for word in phase] for phase in heard(design, condition, seed)])
 
 
-def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
+def plan(design: SessionPlan, condition: Condition, seed: int) -> dict[str, Any]:
     """Seeds 1 and 2 get the same trials, in opposite orders and on opposite sides; and so on."""
     bits, is_mirrored = stream((seed + 1) // 2, Stream.EXPERIMENT), seed % 2 == 0
     parts, phases = [], heard(design, condition, seed)
@@ -62,6 +62,11 @@ def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
     presentation = design.settings.model_dump(
         include={"exposure", "question", "points", "word_ms", "pause_ms"}
     )
+    presentation |= _further_presentation(design)
+    if design.settings.is_during_exposure:
+        # In shuffled rounds, so that practice teaches the keys and nothing of the language.
+        rounds = cycles(range(len(design.words)), stream(seed, Stream.EXPERIMENT))
+        own["practice"] = list(islice(rounds, design.settings.practice * len(design.words)))
     about = {
         "condition": condition.name,
         "seed": seed,
@@ -70,7 +75,19 @@ def plan(design: Design, condition: Condition, seed: int) -> dict[str, Any]:
     return about | own | {"design": digest(about, own, presentation)}
 
 
-def _trials(design: Design, test: TestSet, bits: np.random.PCG64, is_mirrored: bool) -> list[Trial]:
+def _further_presentation(design: SessionPlan) -> dict[str, Any]:
+    """Only what is in use, so that sessions from builds without these settings can carry on."""
+    further = {
+        "word_gap_ms": design.settings.word_gap_ms,
+        "files": design.has_files and [design.stimuli[word].sha256 for word in design.words],
+        "keys": design.keys,
+    }
+    return {name: value for name, value in further.items() if value}
+
+
+def _trials(
+    design: SessionPlan, test: TestSet, bits: np.random.PCG64, is_mirrored: bool
+) -> list[Trial]:
     good, bad, settings = test.grammatical.strings, test.ungrammatical.strings, design.settings
     count = settings.trials or count_items(test, settings.question)
     if settings.question == "choice":
@@ -87,7 +104,7 @@ def _trials(design: Design, test: TestSet, bits: np.random.PCG64, is_mirrored: b
     ]
 
 
-def _with_checks(trials: list[Trial], design: Design, bits: np.random.PCG64) -> list[Trial]:
+def _with_checks(trials: list[Trial], design: SessionPlan, bits: np.random.PCG64) -> list[Trial]:
     """The checks are evenly spaced, and ask for each button in turn."""
     settings, size = design.settings, len(trials)
     buttons = cycles(range(settings.points if settings.question == "rating" else 2), bits)
@@ -96,10 +113,16 @@ def _with_checks(trials: list[Trial], design: Design, bits: np.random.PCG64) -> 
     return trials
 
 
-def _blocks(words: list[int], design: Design) -> Iterator[list[int]]:
-    settings, start, milliseconds = design.settings, 0, 0
+def _blocks(words: list[int], design: SessionPlan) -> Iterator[list[int]]:
+    """A block ends at a pause. Where people press a key for each word, it needs none."""
+    settings, start, length = design.settings, 0, 0.0
+    if settings.is_during_exposure:
+        lengths, enough = [*[1.0] * len(design.words), 0], settings.block_trials
+    else:
+        lengths, enough = [*design.durations, settings.pause_ms], 1000 * settings.block_seconds
+    ends_anywhere = settings.is_during_exposure and PAUSE not in words
     for end, word in enumerate(words, start=1):
-        milliseconds += settings.pause_ms if word == PAUSE else settings.word_ms
-        if end == len(words) or (word == PAUSE and milliseconds >= 1000 * settings.block_seconds):
+        length += lengths[word]  # a pause is -1
+        if end == len(words) or (length >= enough and (word == PAUSE or ends_anywhere)):
             yield words[start:end]
-            start, milliseconds = end, 0
+            start, length = end, 0

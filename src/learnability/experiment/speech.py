@@ -1,14 +1,14 @@
 """Sound for every word and sentence: a lab's recordings, or else eSpeak NG's speech."""
 
 import shutil
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from learnability.errors import InputError
 from learnability.experiment.materials import Materials
 from learnability.experiment.programs import run
 from learnability.experiment.recordings import clip_name
+from learnability.experiment.voices import voice_file
 
 # The adult is a man. The child has the highest pitch, and the raised formants of eSpeak's
 # variant f5, as from a short vocal tract. Both speak at one pace, to take the same time.
@@ -21,22 +21,11 @@ Speech = dict[str, dict[str, list[str]]]
 """The files to play in turn, by speaker and then by words."""
 
 
-def voice_warning(pronunciations: Mapping[str, str], voice: str) -> str:
-    """An English voice names other scripts' letters one by one, and any voice reads out digits."""
-    for word, spoken in pronunciations.items():
-        is_foreign = any(c.isalpha() and "LATIN" not in unicodedata.name(c, "") for c in spoken)
-        if (is_foreign and voice.startswith("en")) or any(map(str.isdigit, spoken)):
-            return (
-                f"the voice '{voice}' will spell out '{word}', and not say it. Give it a "
-                "pronunciation, or set experiment.voice or experiment.recordings."
-            )
-    return ""
-
-
 def synthesise(
     utterances: Iterable[Utterance], materials: Materials, voice: str, site: Path
 ) -> Speech:
     speech: Speech = {}
+    voice = voice_file(voice)
     for number, (speaker, words) in enumerate(utterances):
         file = f"audio/{speaker}-{number}.wav"
         variant, pitch = VARIANTS[speaker]

@@ -13,7 +13,7 @@ from learnability.experiment.materials import (
     check_coverage,
     count_trials,
 )
-from learnability.experiment.sequence_design import Design
+from learnability.experiment.sequence_design import SessionPlan
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import with_design
 from learnability.verbs.counts import Counts
@@ -63,20 +63,20 @@ def pack_verb_experiment(
     from learnability.experiment import archive, verb_site
 
     with archive.building(STATE) as site, files.create(ARCHIVE) as file:
-        archive.pack(
-            verb_site.fill_site(_file_name(folder), counts, experiment, materials, site), site, file
-        )
+        study = verb_site.fill_site(_file_name(folder), counts, experiment, materials, site)
+        archive.pack(study, site, file, STATE)
 
 
 @step(outputs=[ARCHIVE], templates=_TEMPLATES, when=with_design, target="experiment")
 def pack_sequence_experiment(
-    files: Files, folder: str, design: Design, taught: list[Condition]
+    files: Files, folder: str, design: SessionPlan, taught: list[Condition]
 ) -> None:
     """Build the experiment on sequences, as an archive for JATOS."""
     from learnability.experiment import archive, sequence_site
 
     with archive.building(STATE) as site, files.create(ARCHIVE) as file:
-        archive.pack(sequence_site.fill_site(_file_name(folder), design, taught, site), site, file)
+        study = sequence_site.fill_site(_file_name(folder), design, taught, site)
+        archive.pack(study, site, file, STATE)
 
 
 # The folder itself is no output, so a rebuild leaves alone whatever else is put in it.

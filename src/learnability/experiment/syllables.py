@@ -3,7 +3,6 @@
 A word sounds the same wherever it falls, so nothing in the sound marks where a string begins.
 """
 
-import html
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +13,7 @@ from scipy.io import wavfile
 
 from learnability.errors import InputError
 from learnability.experiment.programs import run
+from learnability.experiment.voices import on_level_pitch
 
 RATE = 16_000
 LEVEL = 0.1
@@ -26,7 +26,7 @@ _FRAME, _EDGE = RATE // 40, RATE // 500
 
 def synthesised(spoken: str, voice: str, milliseconds: int, folder: Path) -> np.ndarray:
     """On a level pitch, and at the pace that needs the least stretching."""
-    text, pace = f'<speak><prosody range="0">{html.escape(spoken)}</prosody></speak>', 175
+    text, pace = on_level_pitch(spoken), 175
     for _ in range(2):
         run(
             "espeak-ng",

@@ -12,7 +12,8 @@ from learnability.engine.storage.tidy import write_tidy
 from learnability.experiment.archive import digest
 from learnability.experiment.materials import ExperimentSettings, Materials
 from learnability.experiment.schedule import Pair, pairs
-from learnability.experiment.speech import Utterance, copy_recordings, synthesise, voice_warning
+from learnability.experiment.speech import Utterance, copy_recordings, synthesise
+from learnability.experiment.voices import announce
 from learnability.notes import warn
 from learnability.verbs.counts import Counts
 
@@ -26,7 +27,7 @@ def fill_site(
     if materials.recordings:
         speech = copy_recordings(_utterances(sheet), materials, site)
     else:
-        warn(name, voice_warning(materials.pronunciations, settings.voice))
+        announce(name, materials.pronunciations, settings.voice, site, are_syllables=False)
         speech = synthesise(_utterances(sheet), materials, settings.voice, site)
     write_tidy(site / "assignment.csv", _assignment(sheet))
     shared = [{"language": asdict(pair.language), "trials": pair.trials} for pair in sheet]

@@ -4,6 +4,7 @@ from typing import Any
 
 from learnability.engine.files import Files
 from learnability.engine.steps import step
+from learnability.errors import InputError
 from learnability.people.power_settings import PowerSettings
 from learnability.people.steps import people_figures
 from learnability.sequences.language.conditions import Condition
@@ -26,7 +27,15 @@ def simulate_experiments(files: Files, counts: Counts, power: PowerSettings) -> 
     files.write_table("power.csv", table.assign(note="" if verb else note))
 
 
-@step(outputs=["power.csv"], when=with_design, target="power")
+def _has_test_trials(study: Any) -> None:
+    if study.design.settings.is_during_exposure:
+        raise InputError(
+            f"{study.name}: the target 'power' is for accuracy in tests, and people take none when "
+            "experiment.question is 'reaction_time' or 'guess'."
+        )
+
+
+@step(outputs=["power.csv"], when=with_design, target="power", check=_has_test_trials)
 def simulate_sequence_experiments(
     files: Files, power: PowerSettings, design: Any, conditions: list[Condition]
 ) -> None:

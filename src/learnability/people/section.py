@@ -16,6 +16,8 @@ from learnability.report.blocks import Block, Results, bullets, heading, paragra
 
 MOST_RESULTS = 4
 
+MOST_NOTES = 5
+
 
 def opening(judgments: Judgments | None, results: Results) -> list[Block]:
     """People's result, the best learner and how sure that is. Empty if no learner is ranked."""
@@ -94,7 +96,10 @@ def cautions(
 ) -> list[str]:
     if not judgments:
         return [NO_FILES] if settings else []
-    notes = dict.fromkeys(each.note for each in judgments.participants if each.note)
+    analysed = [each for each in judgments.participants if not each.left_out]
+    notes = list(dict.fromkeys(each.note for each in analysed if each.note))
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = ["people_participants.csv has such notes on further participants."]
     return [*judgments.warnings, *notes, of_experiment]
 
 

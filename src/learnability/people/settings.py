@@ -152,6 +152,9 @@ class JudgmentSettings(Settings):
     """What each answer means."""
     failed_checks: int = Field(0, ge=0)
     """How many of our experiment's attention checks someone may fail, and still be analysed."""
+    unheard: float = Field(0.05, ge=0, le=1)
+    """The share of our experiment's exposure, or of its test trials, that someone may not have
+    heard, and still be analysed."""
     exclude: dict[Name, Name] = Field(default={})
     """Participants to leave out, each with the reason, which the results list."""
     source: Source = "collected"

@@ -17,6 +17,7 @@ from learnability.people.reading.listeners import Listeners
 from learnability.people.reading.log_files import expected_names
 from learnability.people.reading.logs import Logs
 from learnability.people.reading.own_items import LoggedReader, OwnColumns, OwnItemReader
+from learnability.people.reading.stimulus_files import WordsOfFiles
 from learnability.people.records import Judgments
 from learnability.people.settings import DURING_EXPOSURE, HeardSettings, JudgmentSettings
 from learnability.sequences.language.conditions import Condition, heard_once, resolve_conditions
@@ -62,7 +63,10 @@ def _judgment_settings(settings: "SequenceConfig") -> JudgmentSettings | None:
 class HeardStudy:
     """Reads the logs and any judgments, and makes conditions that have participants."""
 
-    def __init__(self, settings: "SequenceConfig", document: Document, at: Keys) -> None:
+    def __init__(
+        self, settings: "SequenceConfig", words_of_files: WordsOfFiles, document: Document, at: Keys
+    ) -> None:
+        self.words_of_files = words_of_files
         self.settings, self.document, self.at = settings, document, at
         judged = _judgment_settings(settings)
         self.judged = judged if judged and has_files(judged) else None
@@ -114,7 +118,8 @@ class HeardStudy:
     def _refuse_other_settings(self) -> None:
         """A language may stand beside logs only where it was, or will be, taught to people."""
         is_taught = self.has_language and (self.settings.experiment or not self.settings.heard)
-        if self.settings.experiment and not self.has_language:
+        experiment = self.settings.experiment
+        if experiment and experiment.model_fields_set != {"stimuli"} and not self.has_language:
             raise self._error(("experiment",), "an experiment needs a language to teach.")
         for at, block in self.blocks.items():
             refusals: list[tuple[Keys, str]] = [
@@ -146,12 +151,20 @@ class HeardStudy:
         if judged:
             layout = ExposureColumns(judged) if self.during_exposure else OwnColumns(judged, [])
             names = layout.expected() + expected
-            files = read_files(Path(judged.path), names, judged.prepare, judged.columns.participant)
+            files = read_files(
+                Path(judged.path),
+                names,
+                judged.prepare,
+                judged.columns.participant,
+                self.words_of_files,
+            )
         if judged and files and self._is_same_path(heard) and heard.prepare == judged.prepare:
             log_files = files
         else:
             path, participant = Path(heard.path), heard.columns.participant
-            log_files = read_files(path, expected, heard.prepare, participant, may_be_streams=True)
+            log_files = read_files(
+                path, expected, heard.prepare, participant, self.words_of_files, may_be_streams=True
+            )
         is_named = self.has_language or "conditions" in settings.model_fields_set
         logs = Logs(
             heard,

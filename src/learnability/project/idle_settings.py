@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from learnability.engine.study import StudySettings
+from learnability.experiment.sequence_design import SessionPlan
 from learnability.inputs.cells import is_none
 from learnability.inputs.config import Keys
 from learnability.inputs.roles import NO_COLUMN, project_path
@@ -155,23 +156,45 @@ def _of_learners(study: Sequences) -> Reasons:
 
 
 def _of_experiment(study: Sequences) -> Reasons:
-    experiment = study.settings.experiment
-    if not experiment:
+    if not study.design:
         yield ["power"], "the study has no 'experiment'"
         return
+    experiment = study.design.settings
     if len(study.conditions) == 1:
         yield ["power.baseline"], "one condition is compared with chance"
     if experiment.question != "rating":
         yield ["experiment.points"], "experiment.question is not 'rating'"
-    speech = _under("experiment", "voice", "pronunciations")
-    if experiment.exposure == "written":
-        yield [*speech, "experiment.recordings"], "the language is written"
-    elif experiment.recordings:
-        yield speech, "the speech is recorded"
-    if not any(condition.settings.pause for condition in study.conditions):
-        yield ["experiment.block_seconds"], "an unbroken stream has no rests"
-        if experiment.exposure == "written":
+    yield from _of_stimuli(study.design)
+    has_pause = any(condition.settings.pause for condition in study.conditions)
+    if experiment.is_during_exposure:
+        unused = ("tests", "trials", "attention_checks", "block_seconds", "word_gap_ms")
+        yield _under("experiment", *unused), "people answer at each word, and take no tests"
+        if not has_pause:
             yield ["experiment.pause_ms"], "the language has no pause"
+        if study.design.exposure != "spoken":
+            yield ["experiment.word_ms"], "people go at their own pace"
+        return
+    of_keys = _under("experiment", "practice", "block_trials", "feedback", "feedback_ms")
+    yield of_keys, "experiment.question is not 'reaction_time' or 'guess'"
+    if not has_pause:
+        yield ["experiment.block_seconds"], "an unbroken stream has no rests"
+        if study.design.exposure == "written":
+            yield ["experiment.pause_ms"], "the language has no pause"
+
+
+def _of_stimuli(design: SessionPlan) -> Reasons:
+    speech = _under("experiment", "voice", "pronunciations")
+    if design.has_files:
+        yield [*speech, "experiment.exposure"], "experiment.stimuli gives each word's file"
+        if design.exposure == "spoken":
+            yield ["experiment.word_ms"], "the sounds of experiment.stimuli are played as they are"
+        return
+    if design.exposure == "written":
+        yield [*speech, "experiment.recordings"], "the language is written"
+    elif design.recordings:
+        yield speech, "the speech is recorded"
+    if not design.keys:
+        yield ["experiment.stimuli"], "it has only keys, and people press none for a word"
 
 
 def _own_settings(study: Sequences, learner: str, condition: str) -> list[dict[str, Any]]:

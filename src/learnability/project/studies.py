@@ -14,7 +14,8 @@ from learnability.engine.learning.simulation import Cohort
 from learnability.engine.study import Study
 from learnability.errors import suggest
 from learnability.experiment.materials import ExperimentSettings, Materials, read_materials
-from learnability.experiment.sequence_design import Design, SequenceExperiment, resolve_design
+from learnability.experiment.own_stimuli import by_file_name, read_stimuli
+from learnability.experiment.sequence_design import SequenceExperiment, SessionPlan, resolve_design
 from learnability.experiment.sequence_trials import heard_hash
 from learnability.inputs.cells import is_none
 from learnability.inputs.config import Document, Keys
@@ -29,7 +30,7 @@ from learnability.people.reading.judgments import has_files, read_judgments
 from learnability.people.reconstructed import Reconstructed, read_reconstructed
 from learnability.people.records import Judgments
 from learnability.people.settings import HeardSettings, JudgmentSettings
-from learnability.project.heard import HeardStudy, follows_logs
+from learnability.project.heard import Heard, HeardStudy, follows_logs
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.study import SequenceStudy, main_learner, resolve_sequences
@@ -86,7 +87,7 @@ class _Additions:
 class Sequences(_Additions, SequenceStudy):
     settings: SequenceConfig
     entrants: dict[str, Entrant]
-    design: Design | None
+    design: SessionPlan | None
     """Its experiment for people."""
     language: list[Condition] = field(default_factory=list)
     """The language that it describes, if its learners hear participants' logs instead."""
@@ -189,14 +190,18 @@ def _names(parts: dict[str, Any]) -> dict[str, list[str]]:
 def _sequences(
     name: str, settings: SequenceConfig, folder: str, document: Document, at: Keys
 ) -> dict[str, Any]:
-    heard, judgments, language = (
-        HeardStudy(settings, document, at).read() if follows_logs(settings) else ([], None, [])
-    )
+    table = settings.experiment and settings.experiment.stimuli
+    stimuli = read_stimuli(table) if table else {}
+    words_of_files = by_file_name(stimuli)
+    heard, judgments, language = Heard([], None, [])
+    if follows_logs(settings):
+        heard, judgments, language = HeardStudy(settings, words_of_files, document, at).read()
     parts = resolve_sequences(settings, folder, document, at, heard)
     conditions, design = {each.name: each for each in parts["conditions"]}, None
-    if settings.experiment:
+    if settings.experiment and (language or not heard):
         design = resolve_design(
             settings.experiment,
+            stimuli,
             language or parts["conditions"],
             settings.seeds,
             document,
@@ -208,7 +213,9 @@ def _sequences(
             for condition in parts["conditions"]
         }
         hashed = (lambda name, seed: heard_hash(design, conditions[name], seed)) if design else None
-        judgments = read_judgments(settings.judgments, tests=tests, heard_hash=hashed)
+        judgments = read_judgments(
+            settings.judgments, tests=tests, heard_hash=hashed, words_of_files=words_of_files
+        )
     entrants = list_entrants(parts["learners"], settings.fit)
     if settings.battery:
         entry = completed(settings.battery, parts["conditions"], settings.factor, document, at)

@@ -10,6 +10,8 @@ In the order in which a file goes through them:
     items           matches a row to the study's items, with `names`
     answer_coding   says what a logged answer means
     our_experiment  adds what only our own experiment logs
+    stimulus_files  reads the names of pictures and sounds as their words
+    lapses          says from those logs what someone did not hear
     checks/         asks whether the rest of the file bears the reading out
 
 `reader` takes each file through these steps. Where learners hear what each participant heard:

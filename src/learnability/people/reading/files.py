@@ -19,6 +19,7 @@ from learnability.inputs.text import (
     squeeze,
 )
 from learnability.people.reading.prepare import dropped_participants, prepared
+from learnability.people.reading.stimulus_files import WordsOfFiles, with_words
 
 MAX_FILES = 20_000
 SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *WORKBOOKS, *spss.SUFFIXES)
@@ -37,6 +38,7 @@ def read_files(
     expected: list[str],
     prepare: str | None,
     participant: str | None,
+    words_of_files: WordsOfFiles | None = None,
     may_be_streams: bool = False,
 ) -> list[TrialFile]:
     """Each file, as `prepare` returns it. `participant` is that column's name, if it was given.
@@ -63,6 +65,8 @@ def read_files(
             before, table = table, prepared(table, prepare)
             dropped = dropped_participants(before, table, prepare, participant)
             left_out = dict.fromkeys(dropped, "judgments.prepare dropped all their rows")
+        if words_of_files:
+            table = with_words(table, words_of_files)
         files.append(TrialFile(path, table if table.rows else None, left_out))
     return files
 

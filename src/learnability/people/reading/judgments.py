@@ -13,13 +13,14 @@ from learnability.people.reading.files import TrialFile, read_files
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.reader import SessionReader
 from learnability.people.reading.sessions import Session, choose_sessions, keep_one_source
+from learnability.people.reading.stimulus_files import WordsOfFiles
 from learnability.people.records import Answer, Exposure, Judgments, Participant, Trial
 from learnability.people.settings import JudgmentSettings
 from learnability.verbs.counts import Counts
 
 MOST_WARNINGS = 5
 NO_FILES = "The folder under 'judgments' has no participants' files yet, so nobody is analysed."
-NO_CHECKS = "judgments.failed_checks changes nothing, since our own experiment made none of these."
+NOT_OURS = "changes nothing, since our own experiment made none of these."
 
 
 def has_files(settings: JudgmentSettings) -> bool:
@@ -38,6 +39,7 @@ def read_judgments(
     counts: Counts | None = None,
     vocabulary: set[str] | None = None,
     heard_hash: our_experiment.HeardHash | None = None,
+    words_of_files: WordsOfFiles | None = None,
 ) -> Judgments:
     """Give a verbs study's `cells`, or a sequences study's `tests` by condition.
 
@@ -52,7 +54,9 @@ def read_judgments(
         )
     reader = SessionReader(settings, cells or set(), tests or {}, counts, heard_hash)
     path, participant = Path(settings.path), settings.columns.participant
-    files = read_files(path, reader.layout.expected(), settings.prepare, participant)
+    files = read_files(
+        path, reader.layout.expected(), settings.prepare, participant, words_of_files
+    )
     return gather(reader, files, vocabulary)
 
 
@@ -67,8 +71,9 @@ def gather(
     choose_sessions(sessions, settings)
     if vocabulary:
         our_experiment.keep_one_vocabulary(sessions, vocabulary)
-    if "failed_checks" in settings.model_fields_set and not any(s.logged for s in sessions):
-        warn(settings.path, NO_CHECKS)
+    if not any(session.logged for session in sessions):
+        for key in sorted(settings.model_fields_set & {"failed_checks", "unheard"}):
+            warn(settings.path, f"judgments.{key} {NOT_OURS}")
     reader.check_conditions()
     reader.record_roles()
     if not (source := keep_one_source(sessions)):

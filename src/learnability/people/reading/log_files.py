@@ -57,6 +57,7 @@ class LogFiles:
         """By the participant's name, without its case."""
         self.roles: dict[Path, Columns] = {}
         self.warnings: list[str] = []
+        self._runs: dict[tuple[str, ...], tuple[Path | str, int]] = {}
         self._lacking: InputError | None = None
         for file in files:
             if file.table:
@@ -140,7 +141,8 @@ class LogFiles:
             complete = table.find("complete")
             finished = {row.part for row in table.rows if label(row[complete]) == "true"}
             tasks = table.find("task")
-            return [row for row in rows if row.part in finished and row[tasks] != "practice"]
+            rows = [row for row in rows if row.part in finished and row[tasks] != "practice"]
+            return self._once_for_each_slot(table, rows)
         for mark in sorted(NO_LABEL.intersection(row[column] for row in rows)):
             others = [other for other in table.columns if other != column]
             if any(row[other] == mark for other in others for row in table.rows):
@@ -150,6 +152,18 @@ class LogFiles:
                     f"{project_path(Path(table.path))}: '{mark}' in '{column}' is heard as a word."
                 )
         return rows
+
+    def _once_for_each_slot(self, table: Table, rows: list[Row]) -> list[Row]:
+        """A second copy of a run, or a second run in the same slot, has the same words."""
+        columns = [table.find(name) for name in ("participant", "design")]
+        if not all(columns):
+            return rows
+        kept = []
+        for row in rows:
+            run = table.path, row.part
+            if self._runs.setdefault(tuple(label(row[each]) for each in columns), run) == run:
+                kept.append(row)
+        return kept
 
     def _warn_of_tests(self, heard: Table, columns: Columns) -> None:
         """A learner that hears the test's items would seem to have learned them."""

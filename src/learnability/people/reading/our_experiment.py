@@ -8,14 +8,16 @@ from dataclasses import replace
 from learnability.errors import InputError
 from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.text import fold
+from learnability.notes import join_notes
 from learnability.people.reading.items import Responses
+from learnability.people.reading.lapses import find_lapses
 from learnability.people.reading.sessions import Session
 from learnability.people.records import Production, Reply
 from learnability.verbs.counts import Counts
 
 HeardHash = Callable[[str, int], str]
 """From a condition and a seed to a hash of what the study would now have a person hear."""
-_LOGGED = ("slot", "design", "seed", "heard", "condition", "started")
+_LOGGED = ("slot", "design", "seed", "heard", "condition", "started", "jatos_batch")
 
 
 def with_folded_names(table: Table, rows: list[Row]) -> list[Row]:
@@ -43,6 +45,8 @@ def heard_other_counts(rows: list[Row], counts: Counts) -> bool:
 def add_logged(rows: list[Row], session: Session) -> None:
     """What was logged about the whole session, and the words that it taught."""
     session.logged = {key: rows[0][key] for key in _LOGGED}
+    session.lapses = find_lapses(rows)
+    session.note = session.lapses.note(session.name)
     session.words = {row["word"] for row in rows if row["task"] == "vocabulary"}
 
 
@@ -102,7 +106,8 @@ def note_shared_slots(sessions: list[Session]) -> None:
         if len(own) == 1:
             continue
         for session in own:
-            session.note = (
+            shared = (
                 f"Slot {slot} was finished by {' and '.join(each.name for each in own)}. All are "
                 "analysed, which upsets the counterbalancing. judgments.exclude leaves one out."
             )
+            session.note = join_notes(session.note, shared)

@@ -21,7 +21,13 @@ from learnability.people.reading.columns import Columns, TrialColumns, is_ours, 
 from learnability.people.reading.conditions import ConditionReader
 from learnability.people.reading.files import TrialFile
 from learnability.people.reading.items import NOT_A_TRIAL, GivenTest, Responses, read_response
-from learnability.people.reading.sessions import SOURCES, Session, by_participant, by_session
+from learnability.people.reading.sessions import (
+    NOT_FINISHED,
+    SOURCES,
+    Session,
+    by_participant,
+    by_session,
+)
 from learnability.people.settings import JudgmentSettings, Question
 from learnability.verbs.counts import Counts
 
@@ -139,12 +145,13 @@ class SessionReader:
     def _check_ours(self, rows: list[Row], session: Session) -> str:
         """The reason to leave out a session of our own experiment, or ""."""
         if not any(label(row["complete"]) == "true" for row in rows):
-            return "did not finish the experiment"
+            return NOT_FINISHED
         if self.counts and our_experiment.heard_other_counts(rows, self.counts):
             return "was trained on other counts than this study's"
         if our_experiment.heard_another_input(session, set(self.tests), self.heard_hash):
             return "heard another input than this study's experiment now gives"
-        return our_experiment.failed_checks(rows, self.settings.failed_checks)
+        unheard = session.lapses.reason(self.settings.unheard)
+        return unheard or our_experiment.failed_checks(rows, self.settings.failed_checks)
 
     def _add_answers(
         self, table: Table, trials: list[Row], rows: list[Row], columns: Columns, session: Session

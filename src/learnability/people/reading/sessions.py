@@ -1,5 +1,6 @@
 """Sessions: each is one participant's run. Which rows make one, and which are analysed?"""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,12 +9,15 @@ from typing import get_args
 from learnability.errors import InputError, suggest
 from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.participants import NO_ID
+from learnability.notes import join_notes
 from learnability.people.reading.answer_coding import Item
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours
+from learnability.people.reading.lapses import Lapses
 from learnability.people.records import Exposure, Production, Reply
 from learnability.people.settings import JudgmentSettings, Source
 
 SOURCES: tuple[str, ...] = get_args(Source)
+NOT_FINISHED = "did not finish the experiment"
 
 
 @dataclass
@@ -36,6 +40,7 @@ class Session:
     """What our own experiment logged about it, such as its slot."""
     words: set[str] = field(default_factory=set)
     """The words that our experiment on verbs taught."""
+    lapses: Lapses = field(default_factory=Lapses)
     note: str = ""
 
     @property
@@ -109,6 +114,7 @@ def choose_sessions(sessions: list[Session], settings: JudgmentSettings) -> None
         for session in by_name[name.casefold()]:
             session.left_out = reason
     for own in by_name.values():
+        _keep_first_runs(own, settings.within)
         kept = [session for session in own if not session.left_out]
         for group in _sharing_conditions(kept) if settings.within else [kept]:
             _keep_one(group)
@@ -125,6 +131,34 @@ def keep_one_source(sessions: list[Session]) -> str | None:
         if session.source != source and not session.left_out:
             session.left_out = f"{session.source}, so not pooled with {source} participants"
     return source
+
+
+def _keep_first_runs(sessions: list[Session], within: bool) -> None:
+    """Of one person's finished runs of our experiment, only the first is a first meeting.
+
+    In a lab, one id in two slots may be two people, so that is left to be refused.
+    """
+    runs: dict[tuple[str, ...], list[Session]] = {}
+    for session in sessions:
+        if logged := session.logged:
+            is_online = logged["jatos_batch"] or re.fullmatch("[0-9a-f]{24}", session.name)
+            place = () if is_online and not within else (logged["slot"], logged["design"])
+            runs.setdefault((session.source, *place), []).append(session)
+    for own in runs.values():
+        finished = [session for session in own if session.left_out != NOT_FINISHED]
+        if not finished:
+            continue
+        first = min(session.logged["started"] for session in finished)
+        for session in own:
+            started = session.logged["started"]
+            if started > first:
+                session.left_out = f"a later run than the one that they started at {first}"
+            elif started == first and session.left_out == NOT_FINISHED:
+                session.left_out = "an earlier copy of a run that they finished"
+        if any(session.logged["started"] < first and session.lapses.words for session in own):
+            for session in finished:
+                again = f"{session.name} had met the language in an earlier, unfinished run."
+                session.note = join_notes(session.note, again)
 
 
 def _sharing_conditions(sessions: list[Session]) -> list[list[Session]]:

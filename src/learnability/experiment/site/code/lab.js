@@ -18,15 +18,28 @@
     $("start").hidden = true;
     $("kept").tBodies[0].replaceChildren();
     sessionStorage.setItem(RUNNING, Records.key(record.about));
+    await Records.take(record);
+    const resumed = record.rows.length > 0;
+    if (!resumed && !(await consents(record))) return;
     const onWelcome = () => $("session").querySelector(".jspsych-content").append(wayBack());
-    const ending = await Session.run(record, { onWelcome });
-    if (ending === "complete") {
+    if ((await Session.run(record, { resumed, onWelcome })) === "complete") {
       Records.download(record);
       debrief(record);
-    } else if (ending === "declined") {
+    }
+  }
+
+  async function consents(record) {
+    const row = await Session.askConsent();
+    if (row) record.rows.push(row);
+    if (!(await (row ? Records.save : Records.erase)(record))) {
+      report(Screens.text("other tab"));
+      return false;
+    }
+    if (!row) {
       sessionStorage.setItem(RUNNING, DECLINED);
       Session.show("declined", wayBack());
     }
+    return Boolean(row);
   }
 
   function debrief(record) {
@@ -52,18 +65,20 @@
       );
     }
     const record = Session.newRecord(participant, slot),
-      { design, data_source } = record.about;
-    const others = (await Records.all()).filter(({ about }) => about.data_source === data_source);
-    const same = others.find(({ about }) => Records.key(about) === Records.key(record.about));
-    if (same) {
-      const advice = canResume(same) ? "If this is the same person, press Resume below. If not, use" : "Use";
-      return report(
-        `${same.about.participant} is already here, in slot ${same.about.slot} (${state(same)}). ${advice} another id.`,
-      );
+      replaced = [];
+    for (let other; (other = await Records.enrol(record, replaced)); ) {
+      const { about } = other;
+      if (Records.key(about) === Records.key(record.about)) {
+        const advice = canResume(other) ? "If this is the same person, press Resume below. If not, use" : "Use";
+        return report(
+          `${about.participant} is already here, in slot ${about.slot} (${state(other)}). ${advice} another id.`,
+        );
+      }
+      const where = other.removed || other.rows.length ? "" : ", who has not got past the consent page";
+      if (!confirm(`Slot ${slot} was given to ${about.participant}${where}. Use it again?`)) return;
+      replaced.push(Records.key(about));
     }
-    const taken = others.find(({ about }) => about.slot === slot && about.design === design);
-    const question = `Slot ${slot} was given to ${taken?.about.participant}. Use it again?`;
-    if (!taken || confirm(question)) await run(record);
+    await run(record);
   }
 
   function state(record) {
@@ -71,6 +86,7 @@
     const notes = [removed ? "removed" : complete ? "complete" : `stopped after screen ${rows.length}`];
     if (about.data_source !== "collected") notes.push(about.data_source);
     if (!Session.fitsBuild(record)) notes.push("from another build");
+    notes.push(...Session.lapses(record));
     return notes.join(", ");
   }
 
@@ -127,6 +143,7 @@
   };
 
   $("enrol").onsubmit = careful(enrol);
+  $("test-sound").hidden = !(STUDY.sounds || STUDY.speech);
   $("test-sound").onclick = async () => {
     const played = await Session.testSound();
     report(played ? "" : "The sound could not be played. Was the whole folder copied?");

@@ -8,7 +8,9 @@ const Records = (() => {
   let database;
 
   // Ids that differ only in case would share a file name on Windows and macOS.
-  const key = (about) => `${PREFIX}${about.data_source}/${about.participant.toLowerCase()}`;
+  // Online, other labs' studies of the same name may be on the same server.
+  const key = ({ data_source, participant, jatos_batch }) =>
+    PREFIX + [data_source, participant.toLowerCase(), jatos_batch].filter(Boolean).join("/");
 
   const result = (request) =>
     new Promise((finish, fail) => {
@@ -44,20 +46,41 @@ const Records = (() => {
 
   const load = (name) => transaction((store) => result(store.get(name ?? "")));
 
+  const everyone = (store) => result(store.getAll(IDBKeyRange.bound(PREFIX, `${PREFIX}\uffff`)));
+
   // Someone who has not got past the consent page is on no list.
   async function all() {
-    const range = IDBKeyRange.bound(PREFIX, `${PREFIX}\uffff`);
-    const records = await transaction((store) => result(store.getAll(range)));
+    const records = await transaction(everyone);
     return records
       .filter((record) => record.removed || record.rows.length)
       .sort((a, b) => b.about.started.localeCompare(a.about.started));
   }
 
   // From now on, only this tab can write the record.
-  function take(record) {
+  function put(store, record) {
     record.tab = `${Date.now()}-${Math.random()}`;
-    return transaction((store) => store.put(record, key(record.about)));
+    store.put(record, key(record.about));
   }
+  const take = (record) => transaction((store) => put(store, record));
+
+  // Take a new record, unless someone has its id or its slot: then give theirs. Those whose keys
+  // are in `replaced` may have the slot, and lose it if they are still at the consent page.
+  const enrol = (record, replaced) =>
+    transaction(async (store) => {
+      const { slot, design, data_source } = record.about;
+      const others = (await everyone(store)).filter(({ about }) => about.data_source === data_source);
+      const isListed = (other) => other.removed || other.rows.length,
+        isSame = (other) => key(other.about) === key(record.about);
+      const holders = others.filter(
+        (other) => other.about.slot === slot && other.about.design === design && !isSame(other),
+      );
+      const obstacle =
+        others.find((other) => isSame(other) && isListed(other)) ??
+        holders.find((other) => !replaced.includes(key(other.about)));
+      if (obstacle) return obstacle;
+      for (const other of holders) if (!isListed(other)) store.delete(key(other.about));
+      put(store, record);
+    });
 
   // Each of these says whether the record still belonged to this tab.
   const ifOurs = (record, change) =>
@@ -91,5 +114,5 @@ const Records = (() => {
     link.click();
   }
 
-  return { key, open, load, all, take, save, erase, remove, lines, download };
+  return { key, open, load, all, take, enrol, save, erase, remove, lines, download };
 })();

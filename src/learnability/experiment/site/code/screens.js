@@ -14,6 +14,27 @@ const Screens = (() => {
   const sentence = (words) => `<p class="sentence" dir="auto">${escape(words)}</p>`;
   const prompt = (name) => `<p class="prompt" dir="auto">${label(name)}</p>`;
 
+  const filled = (name, number) =>
+    `<p class="prompt" dir="auto">${label(name).replaceAll("{n}", number)}</p>`;
+  const hint = (name) => `<p class="keys" dir="auto">${label(name)}</p>`;
+  const wait = (ms) => new Promise((finish) => setTimeout(finish, ms));
+
+  const lasting = (ms) =>
+    ms < 100000
+      ? filled("lasts seconds", Math.max(5, 5 * Math.round(ms / 5000)))
+      : filled("lasts minutes", Math.round(ms / 60000));
+
+  // How long the tab has been out of sight since the page was loaded.
+  let hiddenBefore = 0,
+    hiddenSince = document.hidden ? performance.now() : null;
+  const hiddenMs = () => hiddenBefore + (hiddenSince === null ? 0 : performance.now() - hiddenSince);
+  document.addEventListener("visibilitychange", () => {
+    hiddenBefore = hiddenMs();
+    hiddenSince = document.hidden ? performance.now() : null;
+  });
+  const inSight = () =>
+    new Promise((finish) => document.addEventListener("visibilitychange", finish, { once: true }));
+
   // A section's paragraphs. Where there are several, the first is the heading.
   function page(name) {
     const paragraphs = STUDY.texts[name].map(escape);
@@ -41,11 +62,22 @@ const Screens = (() => {
     const keys = made.choices.length === 2 ? ["F", "J"] : made.choices.map((_, n) => n + 1);
     made.button_html = (choice, n) =>
       `<button class="jspsych-btn" aria-keyshortcuts="${keys[n]}">${choice}</button>`;
-    if (keys.length === 2) made.prompt = `<p class="keys" dir="auto">${label("keys")}</p>`;
+    made.prompt = hint(keys.length === 2 ? "keys" : "number keys");
     return made;
   }
 
-  // A screen whose buttons wait for `present`. What that gives is added to the row.
+  // Wait until one of these buttons is pressed, and give its name.
+  function ask(...names) {
+    const row = Object.assign(document.createElement("div"), { className: "ask" });
+    document.querySelector("#session .jspsych-content").append(row);
+    return new Promise((finish) => {
+      row.append(...names.map((name) => button(text(name), () => finish(name))));
+      row.firstChild.focus();
+    }).finally(() => row.remove());
+  }
+
+  // A screen whose buttons wait for `present`. What that gives is added to the row. If its sound
+  // fails, it is offered again. Only after a second failure may the participant go on without it.
   function after(present, screen) {
     let seen;
     return {
@@ -54,8 +86,15 @@ const Screens = (() => {
         const start = performance.now(),
           choices = all("#session button");
         for (const button of choices) button.disabled = true;
-        seen = { ...(await present()), ready_ms: Math.round(performance.now() - start) };
-        if ("speech_played" in seen) report(seen.speech_played ? "" : text("no sound"), "sound");
+        let replays = 0;
+        for (seen = await present(); seen.speech_played === false; seen = await present()) {
+          report(text("no sound"), "sound");
+          const chosen = await ask("play again", ...(replays ? ["go on without sound"] : []));
+          report("", "sound");
+          if (chosen !== "play again") break;
+          replays += 1;
+        }
+        seen = { ...seen, replays, ready_ms: Math.round(performance.now() - start) };
         for (const button of choices) button.disabled = false;
         if (choices.length === 1) choices[0].focus();
       },
@@ -135,6 +174,7 @@ const Screens = (() => {
 
   return {
     ...{ SPEED, escape, text, label, sentence, prompt, page, report, button },
+    ...{ filled, hint, wait, lasting, hiddenMs, inSight },
     ...{ buttons, answers, after, consent, instructions, typing, comments },
   };
 })();

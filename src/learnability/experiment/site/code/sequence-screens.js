@@ -2,73 +2,75 @@
 "use strict";
 
 const SequenceScreens = (() => {
-  const { SPEED, escape, label, sentence, prompt, page } = Screens;
-  const { buttons, answers, after, instructions } = Screens;
-  const SHOWN_SHARE = 0.85; // the rest is blank, so that a word shown twice is seen twice
-  const isSpoken = STUDY.exposure === "spoken";
-  const places = (string) => string.split(" ").map((word) => STUDY.words.indexOf(word));
-  const hear = async (samples) => ({ speech_played: await Sound.play(samples) });
-  const wait = (ms) => new Promise((finish) => setTimeout(finish, ms));
+  const { SPEED, escape, text, label, sentence, prompt, page, report } = Screens;
+  const { buttons, answers, after, instructions, lasting } = Screens;
+  const { isSpoken, places, place } = Words;
+  const isWritten = STUDY.exposure === "written";
+  const RIGHT_MS = 1200;
+  const played = (all) => (isSpoken ? { speech_played: all } : {});
 
-  // Only the right number of tones lets the participant go on.
+  // The participant starts the tones, as often as they like. Only the right number lets them go on.
   function soundCheck(count) {
     const numbers = ["1", "2", "3", "4", "5"];
-    const screen = buttons(page("sound check"), numbers, { task: "sound_check" }, numbers);
-    const play = () => hear(Sound.tones(count));
-    const made = after(play, screen);
-    let attempts = 1;
+    const screen = answers(page("sound check"), numbers, { task: "sound_check" }, numbers);
+    let attempts = 1,
+      plays = 0;
 
-    function check(event) {
-      if (!event.target.matches("button") || event.target.textContent === `${count}`) return;
-      event.stopPropagation();
-      attempts += 1;
-      Screens.report(Screens.text("sound check again"), "check");
-      made.on_load();
+    function on_load() {
+      const choices = [...document.querySelectorAll("#session button")];
+      const allow = (may) => choices.forEach((choice) => (choice.disabled = !may));
+      const play = Screens.button(text("play tones"), async () => {
+        play.disabled = true;
+        allow(false);
+        plays += 1;
+        const heard = await Sound.play(Sound.tones(count));
+        report(heard ? "" : text("no sound"), "sound");
+        allow(heard);
+        play.disabled = false;
+      });
+      function check(event) {
+        if (!choices.includes(event.target) || event.target.textContent === `${count}`) return;
+        event.stopPropagation();
+        attempts += 1;
+        report(text("sound check again"), "sound");
+        allow(false);
+      }
+      allow(false);
+      choices[0].parentElement.addEventListener("click", check, true);
+      choices[0].parentElement.before(play);
+      play.classList.add("primary");
     }
+
+    const right = `<p class="feedback correct" dir="auto">${label("sound check right")}</p>`;
     return {
-      ...made,
-      on_load() {
-        document.getElementById("session").addEventListener("click", check, true);
-        made.on_load();
-      },
+      ...screen,
+      on_load,
       on_finish(row) {
-        document.getElementById("session").removeEventListener("click", check, true);
-        Screens.report("", "check");
-        made.on_finish(row);
-        row.attempts = attempts;
+        screen.on_finish(row);
+        Object.assign(row, { attempts, plays, speech_played: true });
       },
+      post_trial_gap: 0,
+      follow: [{ ...buttons(right, [], { task: "feedback" }), trial_duration: RIGHT_MS / SPEED }],
     };
   }
 
-  // Each word's time is counted from the start, so that delays do not add up.
-  async function show(words) {
-    const place = document.querySelector(".sentence");
-    let due = performance.now();
-    for (const word of words) {
-      const ms = (word < 0 ? STUDY.pause_ms : STUDY.word_ms) / SPEED;
-      for (const [text, share] of [
-        [STUDY.words[word] ?? "", SHOWN_SHARE],
-        ["", 1 - SHOWN_SHARE],
-      ]) {
-        place.textContent = text;
-        due += share * ms;
-        if (due > performance.now()) await wait(due - performance.now());
-      }
-    }
-  }
-
-  function exposure({ phase, block, words }) {
+  // After a reload or a failure it carries on where it stopped: at the start of that string, or
+  // at that word in an unbroken stream.
+  function exposure({ phase, block, words }, { progress, note }) {
     const data = { task: "exposure", phase, block, words: words.length };
-    const stimulus = isSpoken ? prompt("listening") : sentence("");
-    return after(
-      async () => {
-        let hidden = document.hidden;
-        document.onvisibilitychange = () => (hidden = true);
-        const fades = !words.includes(-1);
-        return { ...(await (isSpoken ? hear(Sound.render(words, fades)) : show(words))), hidden };
-      },
-      buttons(stimulus, ["continue"], data),
-    );
+    const isUnbroken = !words.includes(-1);
+    async function present() {
+      const { words_heard: heard = 0, words_repeated: repeated = 0 } = progress();
+      const start = isUnbroken || heard === words.length ? heard : words.slice(0, heard).lastIndexOf(-1) + 1;
+      note({ words_heard: heard, words_repeated: repeated + heard - start });
+      const reach = (count) => note({ words_heard: Math.max(heard, start + count) });
+      const rest = words.slice(start);
+      const all = !rest.length || (await Words.present(rest, reach, isUnbroken && STUDY.fades));
+      if (all) note({ words_heard: words.length }, true);
+      const { words_heard, words_repeated, hidden_ms } = progress();
+      return { ...played(all), words_heard, words_repeated, hidden: hidden_ms > 0 };
+    }
+    return after(present, buttons(isSpoken ? prompt("listening") : place(), ["continue"], data));
   }
 
   // The buttons' names and labels, from left to right.
@@ -82,8 +84,8 @@ const SequenceScreens = (() => {
       return [turn(["grammatical", "ungrammatical"]), turn(["yes", "no"].map(label))];
     }
     const names = trial.target_first ? ["target", "foil"] : ["foil", "target"];
-    const isWritten = !isSpoken && trial.target;
-    return [names, isWritten ? names.map((n) => escape(trial[n])) : ["first", "second"].map(label)];
+    const isShown = isWritten && trial.target;
+    return [names, isShown ? names.map((n) => escape(trial[n])) : ["first", "second"].map(label)];
   }
 
   function test(trial, yesFirst) {
@@ -96,21 +98,34 @@ const SequenceScreens = (() => {
     const task = STUDY.question === "yes_no" ? "grammar" : STUDY.question;
     const data = { task, ...trial, ...(task === "rating" && { points: STUDY.points }) };
     const strings = trial.target ? names.map((name) => trial[name]) : [trial.string];
-    const shown = isSpoken || trial.target ? "" : sentence(trial.string);
+    const written = trial.target ? "" : sentence(trial.string);
+    const shown = isWritten ? written : isSpoken ? "" : place();
     const screen = answers(shown + prompt(`${STUDY.question} prompt`), names, data, labels);
     const words = strings.flatMap((string) => [-1, ...places(string)]);
-    return isSpoken ? after(() => hear(Sound.render(words)), screen) : screen;
+    return isWritten ? screen : after(async () => played(await Words.present(words)), screen);
   }
 
-  function session({ parts, tones, yes_first }) {
-    const screens = [Screens.consent(), ...(isSpoken ? tones.map(soundCheck) : [])];
-    for (const { blocks, trials } of parts) {
-      screens.push(instructions(`${STUDY.exposure} instructions`), ...blocks.map(exposure));
-      if (trials.length) screens.push(instructions(`${STUDY.question} instructions`));
-      screens.push(...trials.map((trial) => test(trial, yes_first)));
-    }
-    return [...screens, Screens.comments()];
+  function exposureAndTests({ parts, yes_first }, session) {
+    return parts.flatMap(({ blocks, trials }) => [
+      instructions(
+        `${STUDY.exposure} instructions`,
+        lasting(Words.total(blocks.flatMap((block) => block.words))),
+      ),
+      ...blocks.map((block) => exposure(block, session)),
+      ...(trials.length ? [instructions(`${STUDY.question} instructions`)] : []),
+      ...trials.map((trial) => test(trial, yes_first)),
+    ]);
   }
 
-  return { session, testSound: () => Sound.play(Sound.tones(2)) };
+  // Every screen after consent.
+  const session = (slot, session) => [
+    ...(isSpoken ? slot.tones.map(soundCheck) : []),
+    ...(STUDY.keys.length ? KeyScreens.session : exposureAndTests)(slot, session),
+    Screens.comments(),
+  ];
+
+  const load = (jsPsych) => Promise.all([Words.load(), STUDY.keys.length && KeyScreens.load(jsPsych)]);
+  const testSound = () => Sound.play(Sound.tones(2));
+
+  return { session, load, testSound };
 })();

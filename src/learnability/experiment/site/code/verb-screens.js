@@ -3,9 +3,8 @@
 
 const VerbScreens = (() => {
   const { SPEED, escape, label, sentence, prompt, page } = Screens;
-  const { buttons, answers, after, instructions, typing } = Screens;
-  const FASTEST_AUDIO = 16,
-    LONGEST_SPEECH_MS = 20000;
+  const { buttons, answers, after, instructions, typing, hint, lasting } = Screens;
+  const USUAL_ANSWER_MS = 1000;
   const JUDGMENTS = ["grammatical", "ungrammatical"];
 
   const figure = (picture, caption) =>
@@ -18,24 +17,7 @@ const VerbScreens = (() => {
     return `<div class="stage">${beside}</div>`;
   }
 
-  // Play the clips of some words in turn, and say whether all were played.
-  // A rehearsal that is faster than audio can go only starts each clip.
-  async function speak(speaker, words) {
-    for (const file of STUDY.speech[speaker][words]) {
-      const audio = new Audio(file);
-      audio.playbackRate = Math.min(SPEED, FASTEST_AUDIO);
-      const played = await new Promise((finish) => {
-        audio.onended = () => finish(true);
-        audio.onerror = () => finish(false);
-        audio.play().then(() => SPEED > FASTEST_AUDIO && finish(true), audio.onerror);
-        setTimeout(finish, LONGEST_SPEECH_MS, false);
-      });
-      audio.removeAttribute("src");
-      audio.load();
-      if (!played) return false;
-    }
-    return true;
-  }
+  const speak = (speaker, words) => Sound.playFiles(STUDY.speech[speaker][words]);
 
   // A scene with speech. Its buttons wait until both have ended, in either condition.
   const watched = (screen, trial, speaker, words) =>
@@ -43,7 +25,7 @@ const VerbScreens = (() => {
       const scene = Scenes.play(trial, STUDY.scene_ms / SPEED / (trial.animal ? 2 : 1));
       const [speech_played] = await Promise.all([speak(speaker, words), scene]);
       return { speech_played };
-    }, screen);
+    }, { prompt: hint("continue key"), ...screen });
 
   function vocabulary(trial) {
     const data = { task: "vocabulary", ...trial };
@@ -109,16 +91,16 @@ const VerbScreens = (() => {
     ];
   }
 
-  // Every screen that makes a row. `rows` are the answers so far, which feedback looks at.
-  function session({ condition, pair }, rows) {
+  // Every screen after consent. `rows` are the answers so far, which feedback looks at.
+  function session({ condition, pair }, { rows }) {
     const { language, trials } = STUDY.pairs[pair];
     const generative = condition === "generative";
     const speakers = `<div class="speakers">${["adult", "child"].map(speakerFigure).join("")}</div>`;
+    const trialMs = STUDY.scene_ms + USUAL_ANSWER_MS + STUDY.gap_ms + (generative ? 0 : STUDY.feedback_ms);
     return [
-      Screens.consent(),
       instructions("vocabulary instructions"),
       ...trials.vocabulary.map(vocabulary),
-      instructions(`${condition} instructions`, generative ? speakers : ""),
+      instructions(`${condition} instructions`, lasting(trials.training.length * trialMs) + (generative ? speakers : "")),
       ...trials.training.flatMap((trial) =>
         generative ? listening(trial) : judgingWithFeedback(trial, rows),
       ),
