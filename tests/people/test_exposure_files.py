@@ -130,3 +130,10 @@ def test_people_who_stop_sooner_share_the_stream():
     table = read("guess", columns | {"response": [word for *_, word in rows]})
     shared = table.groupby("stream")["participant"].unique().map(sorted)
     assert sorted(shared) == [["p1", "p3"], ["p2", "p4"], ["p5"]]
+
+
+def test_a_slip_in_a_word_or_a_time_is_noticed():
+    found = study("reaction_time", {"word": ["ka", "Ka", "mo", "ka"], "rt": 400})
+    assert "'Ka' and 'ka' are heard as two different words" in found.conditions[0].notes[0]
+    with pytest.raises(InputError, match=r"'1.232' could be a decimal or thousands"):
+        study("reaction_time", {"rt": ["717", "1.232", "640", "580"]})

@@ -101,7 +101,8 @@ class HeardStudy:
             raise self._error(("heard", "columns", "condition"), cause)
         listeners = Listeners(logs, judgments, lexicon, novel)
         conditions = self._conditions(listeners, written, lexicon)
-        conditions[0].notes.extend(dict.fromkeys([*logs.warnings, *listeners.warnings()]))
+        warnings = [*logs.warnings, *logs.near_doubles(), *listeners.warnings()]
+        conditions[0].notes.extend(dict.fromkeys(warnings))
         if self.has_language and not settings.experiment:
             conditions[0].notes.append(
                 "Learners hear the words in the participants' files, and not the config's language."

@@ -165,6 +165,10 @@ class ExposureReader(LoggedReader):
         if given and median(given) < MOST_SECONDS:
             self.remarks[f"the times in '{column}' are read as seconds."] = None
             return [time and round(1000 * time, 6) for time in times]
+        for row, time in zip(rows, times, strict=True):
+            if time and time < MOST_SECONDS and re.fullmatch(r"[1-9]\d?\.\d{3}", row[column]):
+                cause = f"among milliseconds, '{row[column]}' could be a decimal or thousands."
+                raise table.error(row, f"{cause} Write it without a thousands separator.")
         return times
 
     def _correct(

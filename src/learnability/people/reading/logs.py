@@ -1,11 +1,16 @@
 """`heard`: reading what each participant heard, in the order of their trials."""
 
+import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 
 from learnability.errors import InputError, suggest
 from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.roles import project_path
+from learnability.inputs.text import plain
 from learnability.people.reading.columns import (
     is_ours,
     setting,
@@ -81,6 +86,15 @@ class Logs:
         """Each word or string that anyone heard, once."""
         cells = {part.cell(row) for part, row in self._all()}
         return sorted(set(map(self._spelt, cells)) - {"", self.pause})
+
+    def near_doubles(self) -> list[str]:
+        """A warning if two words differ only as a slip would make them. They may be two sounds."""
+        first: dict[str, str] = {}
+        for word in sorted({word for string in self.strings for word in string.split()}):
+            if (other := first.setdefault(plain(word), word)) != word:
+                place = project_path(Path(self.settings.path))
+                return [f"{place}: '{other}' and '{word}' are heard as two different words."]
+        return []
 
     def has(self, row: Row) -> bool:
         """Whether a row of a file that is also the judgments' was read as heard."""
@@ -217,8 +231,10 @@ class Logs:
 
 def trial_number(table: Table, row: Row, column: str | None, advice: str) -> int:
     """The whole number in a row's column of trials."""
-    text = row[column] if row[column].isdecimal() else label(row[column])
-    if not (text.isdecimal() and len(text) < 10):
+    number = math.nan
+    with suppress(ValueError):
+        number = float(label(row[column]))
+    if not (number.is_integer() and number >= 0):
         given = f"'{row[column][:80]}'" if row[column] else "blank"
         raise table.error(row, f"'{column}' should number the trials, but is {given}. {advice}")
-    return int(text)
+    return int(number)
