@@ -25,6 +25,9 @@ def completed(
     entry: BatteryEntry, conditions: list[Condition], factor: str, document: Document, at: Keys
 ) -> BatteryEntry:
     """The entry, with each result's `conditions`, any `test`, and its labels written out."""
+    if any(condition.participants for condition in conditions):
+        cause = "published means need a language to generate, so this cannot go with 'heard'."
+        raise document.error((*at, "battery"), cause)
     by_name, results, seen = {each.name: each for each in conditions}, [], set()
     for index, given in enumerate(entry.results):
 

@@ -11,9 +11,8 @@ from learnability.engine.storage.hdf5 import Arrays
 from learnability.learners import catalogue
 from learnability.sequences.language.strings import by_first_word
 from learnability.sequences.language.test_sets import TestSet
-from learnability.sequences.simulate import simulate_familiarity, start_training
+from learnability.sequences.simulate import simulate_familiarity, simulate_trace
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.trace import trace_of
 
 CHECK = "(heard, against another order)"
 """The test set that shows whether a learner has learned anything of the order of words."""
@@ -77,8 +76,7 @@ class BatteryRuns:
         return found
 
     def _traced(self, *arguments: Any) -> Arrays:
-        training = start_training(*arguments)
-        if (trace := trace_of(training.learner, self.model, training.phases)) is None:
+        if (trace := simulate_trace(*arguments)) is None:
             return {}
         own = trace.expected[np.arange(len(trace.words)), trace.words]
         guessed = trace.expected[:, [*map(trace.vocabulary.index, self.inputs["guessed"])]]
