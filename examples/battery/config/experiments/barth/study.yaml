@@ -2,6 +2,7 @@ kind: sequences
 title: "Barth, Stahl & Haider: serial reaction time"
 question: Does a learner's surprise at an irregular square grow as people's slowing does?
 trace: true
+controls: false # they need a test set
 process: # six squares. The next in the cycle 2-6-5-3-4-1 is regular, and no square repeats.
   words: 1152
   transitions: # [from, word, to, probability]

@@ -2,6 +2,7 @@ kind: sequences
 title: "Ferdinand, Yu & Marzen: guessing the next symbol"
 question: Do a learner's expectations follow people's guesses, as they learn three binary processes?
 trace: true
+controls: false # they need a test set
 factor: process
 conditions: # each transition is [from, word, to, probability]
   noisy periodic:
