@@ -127,6 +127,12 @@ def test_a_slope_that_rests_on_one_item_is_not_reliable():
     assert table["rank"]["odd"] == 1 and not table["beats_baseline"]["odd"]
 
 
+def test_one_extreme_item_does_not_hide_a_rise_over_the_others():
+    extreme = np.where(EVIDENCE[0] == EVIDENCE[0].max(), 60, EVIDENCE[0])
+    assert reliability.slope_p_values(study(), extreme[None]) > 0.05
+    assert ranked(study(), extreme=extreme)["beats_baseline"]["extreme"]
+
+
 def test_the_interval_of_means_is_students():
     values = np.random.default_rng(1).normal(size=12)
     means = observations.of_means(JUDGMENTS["rating"], values, values, np.arange(12))

@@ -76,6 +76,18 @@ def test_guesses_are_ranked_by_stream_and_get_a_curve(tmp_path):
     assert curves[BASELINE].to_numpy() == pytest.approx(25, abs=2)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("question", ["guess", "reaction_time"])
+def test_one_participant_gets_a_curve_and_no_ranking(tmp_path, question):
+    save_people(tmp_path / "t.csv")
+    pd.read_csv(tmp_path / "t.csv").head(100).to_csv(tmp_path / "t.csv", index=False)
+    results = run_study(
+        progress=False, **study(tmp_path / "t.csv", question, conditions={"even": {}})
+    )
+    assert results.people_ranking["score"].isna().all()
+    assert set(results.people_curves["learner"]) == {PEOPLE}
+
+
 def test_a_study_in_which_no_learner_has_a_trace_says_so(tmp_path):
     save_people(tmp_path / "t.csv")
     only = {"backward": LEARNERS["backward"]}

@@ -135,6 +135,18 @@ def test_each_test_set_is_read_on_the_scale_in_its_rows():
     assert evidence["ratio"] == pytest.approx(np.log([3, 5]))
 
 
+def test_with_a_lexicon_each_the_ceiling_is_that_of_each_kind_of_item():
+    random, (person, item) = np.random.default_rng(1), np.indices((200, 10)).reshape(2, -1)
+    trials = pd.DataFrame({"participant": person, "listener": person, "grammatical": item < 5})
+    trials = trials.assign(
+        condition="all", test="t", foil="", string=(10 * person + item).astype(str)
+    )
+    trials["response"] = random.random(2000) < np.where(item < 5, 0.8, 0.2)
+    measure = MEASURES["yes_no"]
+    assert measure.ceiling(measure.observe(trials)) == pytest.approx((0.16, 0.722), abs=0.02)
+    assert np.isnan(measure.ceiling(measure.observe(trials.drop(columns="listener")))).all()
+
+
 def test_a_person_is_predicted_by_many_runs_on_their_stream(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("config").mkdir()

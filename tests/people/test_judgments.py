@@ -9,9 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from learnability.errors import InputError
 from learnability.people.reading.judgments import read_judgments
-from learnability.people.reconstructed import read_reconstructed
 from learnability.people.records import Judgments
 from learnability.people.settings import JudgmentSettings
+from learnability.people.verbs.reconstructed import read_reconstructed
 
 HEADER = "participant,condition,verb,structure,response\n"
 PLAIN = HEADER + "007,g,V1,S1,yes\n007,g,V1,S1,no\nNA,d,v4,s2,Yes\n"

@@ -3,8 +3,8 @@ from itertools import permutations
 import pytest
 from people_data import ORDERS
 
-from learnability.people.production import read_order, score_sentences
 from learnability.people.records import Production
+from learnability.people.verbs.production import read_order, score_sentences
 
 WORDS = {"V": "flern", "N1": "blergen", "N2": "nagid"}
 

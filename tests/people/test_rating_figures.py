@@ -3,7 +3,7 @@ from itertools import combinations
 import pandas as pd
 from matplotlib.text import Text
 
-from learnability.people.rating_figures import MOST_NAMED, ratings
+from learnability.people.verbs.rating_figures import MOST_NAMED, ratings
 
 
 def test_the_names_of_verbs_at_one_point_do_not_overlap():

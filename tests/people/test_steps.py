@@ -8,10 +8,11 @@ from people_data import CELLS, as_tests, save, session
 from projects import AnyFiles
 
 from learnability.engine.storage.tidy import write_tidy
-from learnability.people import sequence_steps, verb_steps
+from learnability.people import sequence_steps
 from learnability.people.entrants import Entrant
 from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
+from learnability.people.verbs import steps as verb_steps
 from learnability.project.columns import read_result
 from learnability.verbs.counts import read_counts
 

@@ -123,8 +123,9 @@ def test_people_and_networks_on_the_same_strings(results):
 def test_every_table_and_figure_has_a_caption_and_says_that_these_are_not_people(results):
     tables = [*results.glob("*/people_*.csv"), results / "verbs/power.csv"]
     figures = [*results.glob("*/figures/people_*.svg"), results / "verbs/figures/power.svg"]
-    assert {path.stem for path in tables} == {*TABLES, "people_trials"}
-    assert {path.stem for path in figures} == set(FIGURES)
+    over_time = {"people_curves", "people_exclusions", "people_phases", "people_change"}
+    assert {path.stem for path in tables} == {*TABLES, "people_trials"} - over_time
+    assert {path.stem for path in figures} == set(FIGURES) - over_time
     for path in tables:
         assert set(read_result(path)["source"]) in ({"scripted"}, {"simulated"}), path
     for path in figures:

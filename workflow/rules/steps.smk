@@ -3,7 +3,7 @@
 #
 #     sequences/steps.py    describe the language, test the learners, compare the conditions
 #     verbs/steps.py        gather the chains, judge each verb in each structure
-#     people/*_steps.py     analyse people's judgments, and plan how many people are needed
+#     people/**/*steps.py   analyse people's judgments, and plan how many people are needed
 #     experiment/steps.py   build the site for participants
 #     claims/steps.py       judge published claims, and gather a multiverse
 #     claims/replicas/steps.py   gather and judge the replicas

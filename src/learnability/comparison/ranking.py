@@ -10,7 +10,7 @@ import pandas as pd
 from learnability.comparison import BASELINE, held_out
 from learnability.comparison.held_out import HeldOut
 from learnability.comparison.observations import Observations
-from learnability.comparison.reliability import LEVEL, mean_intervals, slope_p_values
+from learnability.comparison.reliability import LEVEL, mean_intervals, rise_p_values
 
 Key = tuple[str, str]
 """A learner and a rule."""
@@ -50,7 +50,7 @@ def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> C
     learners = list(evidence.values())
     baseline, *fits = held_out.predict(observations, [np.zeros_like(learners[0][:1]), *learners])
     measure = observations.measure
-    p_values = slope_p_values(*measure.beyond_baseline(observations, np.concatenate(learners)))
+    p_values = rise_p_values(*measure.beyond_baseline(observations, np.concatenate(learners)))
     starts = np.cumsum([0, *map(len, learners[:-1])])
     results: dict[str, list[_Result]] = {}
     for (name, rule), fit, p in zip(

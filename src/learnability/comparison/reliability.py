@@ -5,6 +5,7 @@ noise of single trials is in both, and so is taken off their sum once.
 """
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from learnability.comparison.measures.measure import centred
@@ -12,7 +13,7 @@ from learnability.comparison.observations import Observations
 from learnability.learners.streams import Stream, stream
 
 LEVEL = 0.05
-_DRAWS = 10_000
+_DRAWS, _MOST_RANKED = 10_000, 1000
 _AT_ONCE = 2_000_000
 """Candidates times rows. It bounds the memory that a test takes."""
 
@@ -31,6 +32,18 @@ def mean_intervals(observations: Observations, values: np.ndarray) -> np.ndarray
     variance, df = _combined(variances, dfs, (deviations**2).sum(axis=1) / total**2)
     reach = special.stdtrit(df, 1 - LEVEL / 2) * np.sqrt(variance)
     return np.column_stack([mean, mean - reach, mean + reach])
+
+
+def rise_p_values(observations: Observations, evidence: np.ndarray) -> np.ndarray:
+    """For each row of evidence, the lesser of the `slope_p_values` of its values and their ranks.
+
+    Among few kinds of trial, one extreme value would otherwise hide a rise over all the others.
+    """
+    if evidence.shape[1] > _MOST_RANKED:
+        return slope_p_values(observations, evidence)
+    scores = centred(evidence, np.ones(evidence.shape))[0].round(9)
+    ranks = pd.DataFrame(scores).rank(axis=1).to_numpy()
+    return slope_p_values(observations, np.r_[evidence, ranks]).reshape(2, -1).min(axis=0)
 
 
 def slope_p_values(observations: Observations, evidence: np.ndarray) -> np.ndarray:

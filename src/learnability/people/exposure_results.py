@@ -8,7 +8,7 @@ from learnability.comparison.measures.during_exposure import Course, DuringExpos
 from learnability.errors import InputError
 from learnability.people.accuracy import POOLED
 from learnability.people.predictions import Predictions
-from learnability.people.verb_judgments import average
+from learnability.people.tables import average
 from learnability.sequences.language.conditions import Condition
 from learnability.stats.intervals import half_width
 

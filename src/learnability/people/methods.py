@@ -15,7 +15,11 @@ _RULES = (
 )
 _BASELINE = (
     "The baseline predicts the other folds' mean answer. The noise ceiling is the loss to expect "
-    "from knowing each item's true mean in each condition, so no model can expect to do better."
+    "from knowing each item's true mean in each condition."
+)
+_OWN_ITEMS = (
+    "If most items were one person's own, a test set's grammatical strings count as one item for "
+    "that, as do its others. A learner that knows each person's stream may do better."
 )
 _ERROR = "The error is the root mean square of a prediction's miss, in percent."
 
@@ -36,6 +40,7 @@ def of_test(judgments: Judgments, fits: pd.DataFrame) -> str:
     ]
     if fits["without_fold"].nunique() > 1:
         sentences += [_RULES, measure.method, _ERROR, _folds(fits), _BASELINE]
+        sentences += [_OWN_ITEMS] if judgments.have_logs else []
         sentences.append(_reliability("each participant and each item"))
     return " ".join(sentences)
 
@@ -86,7 +91,8 @@ def _folds(fits: pd.DataFrame) -> str:
 def _reliability(units: str) -> str:
     return (
         "A learner reliably beats the baseline if its loss is lower, and the answers rise with its "
-        "evidence (one-sided p < .05, corrected for all the learners, rules and settings that were "
-        "tried). The data tell two learners apart if the 95% interval of their difference in loss "
+        "evidence or its ranks (one-sided p < .05, corrected for all the learners, rules and "
+        "settings that were tried). "
+        "The data tell two learners apart if the 95% interval of their difference in loss "
         f"leaves out 0. Both use a jackknife, which leaves out {units} in turn."
     )

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from learnability.people import accuracy
-from learnability.people.verb_judgments import average
+from learnability.people.tables import average
 from learnability.sequences.language.conditions import Condition
 from learnability.stats.anova import PAIR_COLUMNS
 from learnability.stats.anova_designs import analyse

@@ -17,7 +17,7 @@ from learnability.verbs.steps import of_verbs
 def simulate_experiments(files: Files, counts: Counts, power: PowerSettings) -> None:
     """Simulate the experiment at each group size and effect, and test each one."""
     from learnability.people.power import simulate_power
-    from learnability.people.tables import unseen_cells
+    from learnability.people.verbs.tables import unseen_cells
 
     cells, table = unseen_cells(counts), simulate_power(power)
     verb, structure = cells[0] if len(cells) == 1 else ("", "")

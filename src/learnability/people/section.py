@@ -46,8 +46,6 @@ def _accuracy(table: pd.DataFrame) -> str:
     parts = []
     for test, rows in table.dropna(subset="mean").groupby("test", sort=False):
         row = rows.iloc[-1]
-        if len(rows) < (table["test"] == test).sum() and row["condition"] != POOLED:
-            continue
         where = " over all conditions" if row["condition"] == POOLED else ""
         parts.append(f"{_percent(row)} on '{test}'{where}")
     if not parts:

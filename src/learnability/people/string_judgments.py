@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from learnability.people.verb_judgments import average
+from learnability.people.tables import average
 from learnability.sequences.scores import discrimination
 
 ALL_STRINGS = "(all strings)"

@@ -14,8 +14,8 @@ from learnability.engine.steps import PROJECT
 from learnability.engine.storage.hdf5 import read_attributes
 from learnability.engine.storage.provenance import named_commit, now
 from learnability.notes import log
-from learnability.people import rating_section as rated
 from learnability.people import section as people
+from learnability.people.verbs import rating_section as rated
 from learnability.project.studies import LeaderboardOnly, Sequences, VerbConditions, Verbs
 from learnability.project.studies import ProjectStudy as Study
 from learnability.report.blocks import (

@@ -10,8 +10,9 @@ from learnability.engine.files import Files
 from learnability.engine.steps import step, steps_in
 from learnability.experiment import steps as experiment
 from learnability.inputs.roles import ColumnRole
-from learnability.people import exposure_steps, power_steps, sequence_steps, verb_steps
+from learnability.people import exposure_steps, power_steps, sequence_steps
 from learnability.people import steps as people
+from learnability.people.verbs import steps as verb_steps
 from learnability.sequences import steps as sequences
 from learnability.verbs import steps as verbs
 

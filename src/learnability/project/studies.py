@@ -24,12 +24,12 @@ from learnability.inputs.roles import reading_tables
 from learnability.learners import user_code
 from learnability.people.entrants import Entrant, FitSettings, list_entrants, with_candidates
 from learnability.people.power_settings import PowerSettings, SequencePower
-from learnability.people.ratings import Ratings, RatingSettings, read_ratings
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import has_files, read_judgments
-from learnability.people.reconstructed import Reconstructed, read_reconstructed
 from learnability.people.records import Judgments
 from learnability.people.settings import HeardSettings, JudgmentSettings
+from learnability.people.verbs.ratings import Ratings, RatingSettings, read_ratings
+from learnability.people.verbs.reconstructed import Reconstructed, read_reconstructed
 from learnability.project.heard import Heard, HeardStudy, follows_logs
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.settings import SequenceSettings

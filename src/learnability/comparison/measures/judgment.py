@@ -62,8 +62,11 @@ class Judgment(Measure):
             item_numbers(kinds)[kind],
             trials["condition"],
         )
-        cells = kinds.groupby(shown, sort=False).ngroup().to_numpy()
-        return replace(found, kinds=kinds, cell=cells[kind])
+        cell = kinds.groupby(shown, sort=False).ngroup().to_numpy()[kind]
+        if "listener" in trials and not _are_shared(cell, found.participant):
+            alike = trials.columns.intersection(["condition", "test", "grammatical"])
+            cell = trials.groupby(list(alike), sort=False).ngroup().to_numpy()
+        return replace(found, kinds=kinds, cell=cell)
 
     def evidence(self, observations: Observations, answers: pd.DataFrame) -> dict[str, np.ndarray]:
         """`answers` are one learner's rows of familiarity.csv."""
@@ -102,13 +105,16 @@ class Judgment(Measure):
         return replace(observations, response=self.draw(predicted, random, sd))
 
     def ceiling(self, observations: Observations) -> tuple[float, float]:
-        """That of a model that knew the true mean of each item in each condition."""
+        """That of a model that knew the true mean of each item in each condition.
+
+        It is unknown if most answers are the only one to their item.
+        """
         if observations.standard_error is not None:
             variances = observations.standard_error**2
             return float(np.average(variances, weights=observations.weight)), np.nan
         cell, response = observations.cell, observations.response
         count = np.bincount(cell)
-        if count.max() < 2:
+        if 2 * count[count > 1].sum() < len(cell):
             return np.nan, np.nan
         mean = np.bincount(cell, response) / count
         squares = np.bincount(cell, (response - mean[cell]) ** 2)
@@ -116,6 +122,11 @@ class Judgment(Measure):
         variance = squares / (count - 1)
         loss = self.least_loss(mean, variance, count)
         return float(np.average(variance, weights=count)), float(np.average(loss, weights=count))
+
+
+def _are_shared(item: np.ndarray, participant: np.ndarray) -> bool:
+    """Whether most trials' items were also given to someone else."""
+    return bool((pd.Series(participant).groupby(item).transform("nunique") > 1).mean() >= 0.5)
 
 
 def item_numbers(trials: pd.DataFrame) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
-from learnability.people.ratings import Ratings
-from learnability.people.reconstructed import Reconstructed
 from learnability.people.records import Judgments
 from learnability.people.steps import judgments_of, people_figures, people_tables
+from learnability.people.verbs.ratings import Ratings
+from learnability.people.verbs.reconstructed import Reconstructed
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 
@@ -42,15 +42,17 @@ def compare_groups(
 )
 def summarise_judgments(files: Files, judgments: Judgments, counts: Counts) -> None:
     """Average the judgments of each verb and structure, beside the models' verdicts."""
-    from learnability.people import tables, verb_judgments
+    from learnability.people import tables
+    from learnability.people.verbs import judgments as verb_judgments
+    from learnability.people.verbs.tables import training, unseen_cells
 
     answers, verdicts = tables.answers(judgments), files.table("grammaticality.csv")
     means, caveat = verb_judgments.acceptance(answers), verdicts["note"].iloc[0]
-    agreement = verb_judgments.agreement(answers, verdicts, set(tables.unseen_cells(counts)))
+    agreement = verb_judgments.agreement(answers, verdicts, set(unseen_cells(counts)))
     tables.write(
         files,
         judgments,
-        judgments=means.assign(unit="participant", training=tables.training(counts, means)),
+        judgments=means.assign(unit="participant", training=training(counts, means)),
         models=verb_judgments.beside_models(means, verdicts).assign(note=caveat),
         agreement=agreement.assign(unit="participant", note=caveat),
     )
@@ -63,8 +65,9 @@ def summarise_judgments(files: Files, judgments: Judgments, counts: Counts) -> N
 def score_productions(files: Files, judgments: Judgments, counts: Counts) -> None:
     """Find the structure of each typed sentence."""
     from learnability.people import tables
+    from learnability.people.verbs.tables import productions
 
-    tables.write(files, judgments, **tables.productions(judgments, counts))
+    tables.write(files, judgments, **productions(judgments, counts))
 
 
 @step(
@@ -116,7 +119,7 @@ def _rated(study: object) -> bool:
 )
 def score_ratings(files: Files, ratings: Ratings, counts: Counts) -> None:
     """Set each verb model, and the smoothed share of the counts, against people's ratings."""
-    from learnability.people import rating_scores
+    from learnability.people.verbs import rating_scores
 
     verdicts = files.table("grammaticality.csv")
     table = rating_scores.by_verb(ratings, counts, verdicts)
@@ -136,7 +139,8 @@ def score_ratings(files: Files, ratings: Ratings, counts: Counts) -> None:
 )
 def draw_ratings(files: Files, ratings: Ratings, note: str) -> None:
     """Draw the models against the ratings."""
-    from learnability.people import figures, rating_figures
+    from learnability.people import figures
+    from learnability.people.verbs import rating_figures
     from learnability.report.style import save
 
     figure = rating_figures.ratings(files.table("rating_verbs.csv"), ratings.structure)

@@ -3,20 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from learnability.stats.intervals import half_width
+from learnability.people.tables import average
 
 CELL = ["verb", "structure"]
-
-
-def average(
-    table: pd.DataFrame, by: list[str], value: str, limits: tuple[float, float] = (0, 1)
-) -> pd.DataFrame:
-    """The mean of one value from each learner, with Student's 95% interval cut at the limits."""
-    groups = table.dropna(subset=value).groupby(by, sort=False)[value]
-    means = groups.agg(n="size", mean="mean", sd="std").reset_index()
-    half = half_width(means["sd"], means["n"])
-    low, high = (means["mean"] - half).clip(*limits), (means["mean"] + half).clip(*limits)
-    return means.assign(low=low, high=high)
 
 
 def acceptance(answers: pd.DataFrame) -> pd.DataFrame:

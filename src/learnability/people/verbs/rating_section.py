@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from learnability.people.rating_scores import NO_NEGATIVE_EVIDENCE, SHARE
-from learnability.people.ratings import Ratings
+from learnability.people.verbs.rating_scores import NO_NEGATIVE_EVIDENCE, SHARE
+from learnability.people.verbs.ratings import Ratings
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
 
 

@@ -9,7 +9,7 @@ from learnability.comparison.measures import MEASURES
 from learnability.comparison.ranking import Comparison, compare
 from learnability.learners.streams import Stream, stream
 from learnability.notes import join_notes
-from learnability.people.ratings import Ratings
+from learnability.people.verbs.ratings import Ratings
 from learnability.stats.resampling import RESAMPLES, central
 from learnability.verbs.counts import Counts
 

@@ -1,0 +1,1 @@
+"""People's judgments, typed sentences and ratings in a study of verbs."""
