@@ -137,3 +137,17 @@ def test_a_slip_in_a_word_or_a_time_is_noticed():
     assert "'Ka' and 'ka' are heard as two different words" in found.conditions[0].notes[0]
     with pytest.raises(InputError, match=r"'1.232' could be a decimal or thousands"):
         study("reaction_time", {"rt": ["717", "1.232", "640", "580"]})
+
+
+def test_the_guide_s_prepare_keeps_each_person_s_first_visit():
+    page = (Path(__file__).parents[2] / "docs/trial-by-trial.md").read_text()
+    Path("sessions.py").write_text(page.split("```python\n")[2].split("```")[0])
+    shown, guessed = "0110" * 5, "0011" * 5
+    columns = {"participant": None, "trial": None, "word": None, "input_type": ["x", "y", "y"]}
+    columns |= {"participantID": ["A", "A", "B"], "date_ts": [12, 9, 10]}
+    columns |= {"input_sequence": [guessed, shown, shown], "output_sequence": guessed}
+    table = read("guess", columns, {"prepare": "sessions:prepare"})
+    found = table.groupby(["participant", "condition"])[["word", "response"]].agg("".join)
+    assert found.to_dict("index") == {
+        (name, "y"): {"word": shown, "response": guessed} for name in "AB"
+    }

@@ -343,7 +343,7 @@ def test_a_folder_of_compressed_spss_files_and_workbooks(study):
 
 
 def test_the_manual_s_prepare(study):
-    page = (Path(__file__).parents[2] / "docs/people.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/reading.md").read_text()
     Path("my_trials.py").write_text(page.split("```python\n")[1].split("```")[0])
 
     def with_more(trials):

@@ -69,7 +69,16 @@ def from_wheel(repository, tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "page", ["replications", "tutorial", "add-a-learner", "compare", "experiment", "cluster"]
+    "page",
+    [
+        "replications",
+        "tutorial",
+        "add-a-learner",
+        "compare",
+        "trial-by-trial",
+        "experiment",
+        "cluster",
+    ],
 )
 def test_from_a_wheel_each_guide_prints_what_it_shows(from_wheel, tmp_path, page):
     if page == "experiment":
