@@ -117,6 +117,18 @@ def test_a_fault_names_the_file_that_it_is_in(tmp_path, name, old, new, message)
     assert "study.yaml, line" in str(error.value) or "means.csv" in str(error.value)
 
 
+def test_fit_may_vary_the_epochs_and_a_wrong_range_is_named(tmp_path):
+    project(tmp_path, ["barth", "black"], {"ngram": {"smoothing": 1}}, seeds=2)
+    fit = {"defaults": {"sequences": {"fit": {"ngram": {"training.epochs": [3]}}}}}
+    board = (
+        tables_of(tmp_path, fit)["leaderboard"].set_index(["experiment", "learner"]).loc["black"]
+    )
+    assert "its own 3 epochs" in board["note"]["ngram (fitted)"]
+    assert board["correlation"]["ngram (fitted)"] != board["correlation"]["ngram"]
+    with chdir(tmp_path), pytest.raises(InputError, match="ordr"):
+        make_plan({"defaults": {"sequences": {"fit": {"ngram": {"ordr": [3]}}}}})
+
+
 def test_an_optional_learner_is_left_out_without_its_package(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr("learnability.sequences.cohorts.find_spec", lambda name: None)
     with chdir(project(tmp_path, ["onnis"], TWO | {"torch": {"optional": True}})):

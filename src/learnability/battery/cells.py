@@ -9,9 +9,10 @@ from learnability.battery.entries import ASSUMED_N, ASSUMED_SD
 from learnability.battery.evidence import Reader
 from learnability.battery.experiments import Experiment
 from learnability.battery.scores import Row, means_of, under
+from learnability.battery.simulation import EPOCHS
 from learnability.comparison import BASELINE, papers, preferences, published_means
 from learnability.engine.storage.hdf5 import Arrays
-from learnability.notes import join_notes
+from learnability.notes import counted, join_notes
 
 Line = dict[str, Any]
 
@@ -146,7 +147,8 @@ def _about(experiment: Experiment) -> Line:
 def _labels(experiment: Experiment, row: Row, reason: str = "") -> Line:
     """The columns that say who the learner is, and how far its score can be trusted."""
     about, learner = _about(experiment), row.learner
-    values = ", ".join(f"{key} {v}" for key, v in row.settings(experiment.entry.paper).items())
+    settings = row.settings(experiment.entry.paper)
+    values = ", ".join(f"{key} {value}" for key, value in settings.items())
     was_developed = {learner.name, learner.model} & set(experiment.entry.developed_on_by)
     notes = [
         reason,
@@ -154,6 +156,7 @@ def _labels(experiment: Experiment, row: Row, reason: str = "") -> Line:
         NO_FEATURES if experiment.has_features and not learner.uses_features else "",
         f"It {learner.hears_more}." if learner.hears_more else "",
         experiment.runs[learner.name].exposure,
+        f"It heard its own {counted(settings[EPOCHS], 'epoch')}." if EPOCHS in settings else "",
     ]
     return about | {
         "learner": row.name,

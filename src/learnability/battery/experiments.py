@@ -6,14 +6,20 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any
 
+from pydantic import ValidationError
+from pydantic_core import to_jsonable_python
+
 from learnability.battery.entries import BatteryEntry, Result
+from learnability.battery.simulation import EPOCHS
 from learnability.engine.learning.simulation import Cohort, Cost, Recipe
+from learnability.errors import InputError
 from learnability.inputs.names import folder_names
 from learnability.learners import catalogue, options
 from learnability.learners.ranges import Candidate, Values, checked, draw_candidates
 from learnability.notes import join_notes
 from learnability.sequences.cohorts import LearnerCohort, with_stimuli
 from learnability.sequences.language.conditions import Condition
+from learnability.sequences.settings import OwnTraining
 
 CANDIDATES = 16
 PREFERENCE_SEEDS = 96
@@ -115,7 +121,8 @@ def plan_experiment(
     for learner, own in by_learner.items():
         # Only a model's first learner is fitted, so that listing it twice gains it no candidates.
         is_first = own[0].model not in models
-        ranges = fit.get(learner, catalogue.load(own[0].model).ranges if is_first else {})
+        declared = vars(catalogue.load(own[0].model)).get("ranges", {})  # not a parent's
+        ranges = fit.get(learner, declared if is_first else {})
         models.add(own[0].model)
         experiment.learners[learner] = _learner(own, ranges)
         stem = f"{folder}/battery/learners/{folders[learner]}/runs"
@@ -125,18 +132,37 @@ def plan_experiment(
 
 def _learner(cohorts: list[LearnerCohort], ranges: Mapping[str, Any]) -> BatteryLearner:
     kind = catalogue.load(cohorts[0].model)
-    drawn = draw_candidates(checked(kind, ranges), CANDIDATES) if ranges else []
     return BatteryLearner(
         name=cohorts[0].learner,
         model=cohorts[0].model,
         settings=sorted({cohort.description for cohort in cohorts}),
-        candidates=[options.typed(kind, options.parsed(kind, each)) for each in drawn],
+        candidates=_candidates(cohorts[0], ranges) if ranges else [],
         description=kind.description,
         uses_features=options.takes(kind, "codes"),
         designed_on_battery=kind.designed_on_battery,
         requires=kind.requires,
         hears_more=kind.hears_more,
     )
+
+
+def _candidates(cohort: LearnerCohort, ranges: Mapping[str, Any]) -> list[Candidate]:
+    """With each value as its setting's type wants it, since the config gives text."""
+    kind, found = catalogue.load(cohort.model), []
+    try:
+        for drawn in draw_candidates(checked(kind, ranges), CANDIDATES):
+            own = {name: value for name, value in drawn.items() if name != EPOCHS}
+            typed = options.typed(kind, cohort.options | options.parsed(kind, own))
+            found.append(to_jsonable_python({name: typed[name] for name in own}))
+            if EPOCHS in drawn:
+                found[-1][EPOCHS] = OwnTraining(epochs=drawn[EPOCHS]).epochs
+    except ValidationError as error:
+        fault = error.errors()[0]
+        setting = ".".join(map(str, fault["loc"][:1]))
+        cause = "it has no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+        raise InputError(
+            f"The range of '{setting}' for the learner '{cohort.learner}': {cause}."
+        ) from None
+    return found
 
 
 def _runs(

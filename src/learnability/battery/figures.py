@@ -47,6 +47,11 @@ def draw_all(files: Files, experiments: list[Experiment], notes: list[str]) -> N
     ):
         shown = pd.concat([board[~is_rated & board["learner"].isin(own)], rated])
         keys = [key for measure, key in _KEYS.items() if (shown["measure"] == measure).any()]
+        keys += [
+            f"{n} {learners[n].hears_more}."
+            for n in own
+            if n in learners and learners[n].hears_more
+        ]
         save(files, file, glance(shown, ranking, own, styles), *keys, marks(shown), *notes)
 
     predictions = files.table("battery_predictions.csv", TEXT)

@@ -4,6 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from learnability.comparison import BASELINE
+from learnability.comparison.published_means import share_explained
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import RESULTS
 
@@ -16,7 +18,10 @@ def leaderboard_rows(files: Files, study: Any) -> pd.DataFrame:
     )
     labels = study.settings.battery.model_dump(include={"paper", "evidence", "version"})
     explains = scores["beats_baseline"] & (scores["correlation"] >= LEAST_CORRELATION)
+    base, ceiling = scores["score"][scores["learner"] == BASELINE].max(), scores["ceiling"].max()
     return scores.assign(
+        explained=share_explained(scores["score"], base, ceiling) if base > ceiling else None,
+        unit="points",
         experiment=study.name,
         measure="rating error",
         explains=explains,

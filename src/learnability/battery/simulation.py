@@ -17,6 +17,8 @@ from learnability.sequences.stimuli import Stimuli
 CHECK = "(heard, against another order)"
 """The test set that shows whether a learner has learned anything of the order of words."""
 MOST_CHECKED = 6
+EPOCHS = "training.epochs"
+"""What `fit` may vary besides the model's own settings. It holds for every phase."""
 
 
 class BatteryRuns:
@@ -49,7 +51,11 @@ class BatteryRuns:
             condition, seed = self.inputs["runs"][run]
             heard = self.inputs["conditions"][condition]
             options = heard["options"] | self.candidates[candidate]
-            arguments = self.stimuli[condition], self.model, options, heard["epochs"], seed
+            stimuli, epochs = self.stimuli[condition], options.pop(EPOCHS, None)
+            if epochs:
+                earlier = [replace(phase, epochs=epochs) for phase in stimuli.earlier]
+                stimuli = replace(stimuli, earlier=earlier)
+            arguments = stimuli, self.model, options, epochs or heard["epochs"], seed
             found = (
                 self._traced(*arguments) if "guessed" in self.inputs else self._tested(*arguments)
             )

@@ -10,6 +10,7 @@ The last axis of every array is that of the means. Any axes before it are broadc
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
@@ -80,8 +81,13 @@ def predict(evidence: np.ndarray, means: Means) -> np.ndarray:
 
 def explained(evidence: np.ndarray, means: Means) -> np.ndarray:
     """0 is the baseline and 1 the noise ceiling. It is NaN where there is nothing to explain."""
-    base, own = means.error(means.baseline) ** 2, means.error(predict(evidence, means)) ** 2
-    return (base - own) / np.where(means.differ, base - means.ceiling**2, np.nan)
+    base = np.where(means.differ, means.error(means.baseline), np.nan)
+    return share_explained(means.error(predict(evidence, means)), base, means.ceiling)
+
+
+def share_explained(error: Any, baseline: Any, ceiling: Any) -> Any:
+    """From three root mean square errors, each a number or an array."""
+    return (baseline**2 - error**2) / (baseline**2 - ceiling**2)
 
 
 def resampled(
