@@ -20,6 +20,8 @@ NO_LABEL = {".", "NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "NULL", "#NULL!"}
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One row's cells, by their columns, and its place in the file."""
+
     line: int
     cells: dict[str, str]
     part: int = 1
@@ -32,6 +34,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
+    """A file's columns and rows, with ways to find a column and to refuse a cell."""
+
     path: Path | str
     columns: list[str]
     rows: list[Row]
@@ -64,12 +68,14 @@ class Table:
         return None
 
     def require(self, *names: str, setting: str = "") -> str:
+        """The column that has the first of these names. It is an error if there is none."""
         column = self.find(*names)
         if column is None:
             raise self.lacks(names[0], setting)
         return column
 
     def lacks(self, name: str, setting: str = "") -> InputError:
+        """The error for an absent column, which lists those that there are."""
         advice = f" Name yours with {setting}." if setting else ""
         found = ", ".join(self.columns)
         return self.error(None, f"there is no column '{name}'. The columns are: {found}.{advice}")
@@ -121,6 +127,7 @@ class Table:
         return next(iter(readings.values()), candidates[0])
 
     def undecided(self, role: str, candidates: Sequence[str], setting: str) -> InputError:
+        """The error for a role that several columns could play."""
         *others, last = (f"'{column}'" for column in candidates)
         which = "both" if len(others) == 1 else "each of"
         return self.error(

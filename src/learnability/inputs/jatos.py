@@ -12,7 +12,7 @@ MAX_BYTES = 500_000_000
 
 
 def is_archive(path: Path) -> bool:
-    """Any other zip file, such as a backup beside the data, is not."""
+    """Whether a file is JATOS's archive, and not another zip file such as a backup."""
     if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             return bool(_data(archive))
@@ -20,6 +20,7 @@ def is_archive(path: Path) -> bool:
 
 
 def read_archive(path: Path) -> Table:
+    """The trials of all the runs in an archive, as one table with a part for each run."""
     try:
         with zipfile.ZipFile(path) as archive:
             members = _data(archive)

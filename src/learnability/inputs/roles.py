@@ -93,6 +93,8 @@ class TableSettings(Settings):
 
 @dataclass(frozen=True)
 class ColumnRole:
+    """Which column of a file played a role."""
+
     file: str
     role: str
     column: str
@@ -157,6 +159,7 @@ def require_role(
     *others: str,
     read_column: Callable[[str], Sequence[Hashable]] | None = None,
 ) -> str:
+    """As `find_role`, but it is an error if no column plays the role."""
     column = find_role(table, role, *others, read_column=read_column)
     if column is None:
         raise table.lacks(role, f"columns.{role}")

@@ -8,6 +8,8 @@ from learnability.people.settings import DURING_EXPOSURE, RT_LIMITS, Question
 
 @dataclass(frozen=True)
 class Participant:
+    """Anyone who was found in the files, whether or not they are analysed."""
+
     participant: str
     condition: str
     source: str
@@ -97,6 +99,8 @@ class Reply:
 
 @dataclass(frozen=True)
 class Judgments:
+    """All that was read from a study's files of answers."""
+
     source: str
     """The one source of everyone who is included."""
     participants: list[Participant]
@@ -118,4 +122,5 @@ class Judgments:
 
     @property
     def during_exposure(self) -> bool:
+        """Whether the answers are guesses or reaction times, and not answers to a test."""
         return self.question in DURING_EXPOSURE

@@ -35,7 +35,7 @@ class Item(NamedTuple):
 
 
 def is_named_like_a_score(column: str | None) -> bool:
-    """Such as `correct`, PsychoPy's `key_resp.corr` or E-Prime's `Slide.ACC`."""
+    """Whether a header is like `correct`, PsychoPy's `key_resp.corr` or E-Prime's `Slide.ACC`."""
     return bool(_SCORE_NAME.fullmatch(column or ""))
 
 

@@ -150,6 +150,7 @@ class TrialColumns:
         return kept_rows(table, [*self.settings.keep.items(), *ours])
 
     def find(self, table: Table, kept: list[Row]) -> Columns:
+        """The column of each role, or None where the file has none."""
         columns: Columns = {}
         trials = replace(table, rows=kept)
         for role in (*self.item_roles, *self.answer_roles, "condition", "participant"):
@@ -180,6 +181,7 @@ class TrialColumns:
         return tuple([row[columns[role]] for role in self.item_roles])
 
     def is_answered(self, row: Row, columns: Columns) -> bool:
+        """Whether a row has an answer, and not a blank or a mark for a missing one."""
         return logged_answer(row[columns[self.answer_roles[0]]]) not in self.yes_or_no.missing
 
     def is_known_answer(self, cell: str) -> bool:

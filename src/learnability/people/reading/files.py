@@ -26,6 +26,8 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *WORKBOOKS, *spss.SUFFIXE
 
 
 class TrialFile(NamedTuple):
+    """One file of people's trials, once it has been read and prepared."""
+
     path: Path
     table: Table | None
     """None if there are no rows to read."""
@@ -91,6 +93,7 @@ def list_files(path: Path) -> list[Path]:
 
 
 def read_trials(path: Path, expected: Iterable[str]) -> Table:
+    """A file as a table. Any of the `expected` names marks its header."""
     if jatos.is_archive(path):
         return jatos.read_archive(path)
     return read_table(path, expected, study_encoding(), row_names=())

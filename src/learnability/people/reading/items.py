@@ -33,6 +33,7 @@ class GivenTest(NamedTuple):
 
     @staticmethod
     def of(test: TestSet) -> "GivenTest":
+        """From a test set as the study writes it out."""
         good, bad = test.grammatical.strings, test.ungrammatical.strings
         strings = dict.fromkeys(good, True) | dict.fromkeys(bad, False)
         return GivenTest(strings, test.after, frozenset(good).intersection(bad))

@@ -24,7 +24,7 @@ NOT_OURS = "changes nothing, since our own experiment made none of these."
 
 
 def has_files(settings: JudgmentSettings) -> bool:
-    """An empty folder is no fault: the experiment that will fill it must first be built."""
+    """Whether there is anything to read. A folder may wait empty for its experiment."""
     path = Path(settings.path)
     is_empty = path.is_dir() and not any(path.glob("[!.]*"))
     warn(settings.path, NO_FILES if is_empty else "")
@@ -41,7 +41,7 @@ def read_judgments(
     heard_hash: our_experiment.HeardHash | None = None,
     words_of_files: WordsOfFiles | None = None,
 ) -> Judgments:
-    """Give a verbs study's `cells`, or a sequences study's `tests` by condition.
+    """Everyone's answers, matched to a verbs study's `cells` or a sequences study's `tests`.
 
     The other arguments say what our experiment now teaches. Anyone taught otherwise is left out.
     """

@@ -39,6 +39,7 @@ class Log:
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
+        """The words that were heard, without the pause."""
         return frozenset(word for string in set(self.strings) for word in string.split())
 
 
@@ -74,6 +75,7 @@ class Logs:
 
     @property
     def has_conditions(self) -> bool:
+        """Whether the logs have a column of conditions."""
         return any(columns["condition"] for columns in self._roles.values())
 
     @cached_property

@@ -26,7 +26,7 @@ def without_markup(text: str) -> str:
 
 
 def bare_words(text: str) -> list[str]:
-    """Without case, markup or punctuation: '<p>Pel-wadim</p>' has the words pel and wadim."""
+    """The words without case, markup or punctuation: '<p>Pel-wadim</p>' has pel and wadim."""
     return re.sub(r"<[^<>]*>|[\s_,-]+|\.$", " ", text).casefold().split()
 
 
@@ -47,6 +47,7 @@ class Names:
         return list(enumerate([label(text), " ".join(words), "".join(words)]))
 
     def find(self, text: str) -> str | None:
+        """The one name that a cell spells, or None if there is none or it could be several."""
         if text in self.names:
             return text
         for key in self._keys(text):
@@ -56,6 +57,7 @@ class Names:
         return self.find(files[0]) if len(files) == 1 else None
 
     def match(self, table: Table, row: Row, text: str, advice: str = "") -> str:
+        """The name that a cell spells. If there is none, an error at its row offers the nearest."""
         if found := self.find(text):
             return found
         text = text[:80]
@@ -64,5 +66,6 @@ class Names:
 
 
 def verbs_and_structures(cells: set[tuple[str, str]]) -> tuple[Names, Names]:
+    """The names of a study's verbs, and those of its structures."""
     verbs, structures = {verb for verb, _ in cells}, {name for _, name in cells}
     return Names("a verb of this study", verbs), Names("a structure of this study", structures)

@@ -43,7 +43,7 @@ def heard_other_counts(rows: list[Row], counts: Counts) -> bool:
 
 
 def add_logged(rows: list[Row], session: Session) -> None:
-    """What was logged about the whole session, and the words that it taught."""
+    """Add to a session what was logged about all of it, and the words that it taught."""
     session.logged = {key: rows[0][key] for key in _LOGGED}
     session.lapses = find_lapses(rows)
     session.note = session.lapses.note(session.name)
@@ -51,7 +51,7 @@ def add_logged(rows: list[Row], session: Session) -> None:
 
 
 def add_typed(table: Table, rows: list[Row], responses: Responses, session: Session) -> None:
-    """The production test and the closing questions."""
+    """Add to a session its typed sentences, and its replies to the closing questions."""
     who = session.name, session.condition
     for row in rows:
         if row["task"] == "question":
@@ -76,6 +76,7 @@ def failed_checks(rows: list[Row], allowed: int) -> str:
 
 
 def heard_another_input(session: Session, conditions: set[str], hashed: HeardHash | None) -> bool:
+    """Whether a session heard other words than its condition and seed would now give."""
     if hashed is None or session.seed is None:
         return False
     condition = session.logged["condition"]
@@ -83,7 +84,7 @@ def heard_another_input(session: Session, conditions: set[str], hashed: HeardHas
 
 
 def keep_one_vocabulary(sessions: list[Session], vocabulary: set[str]) -> None:
-    """Where builds had different words, only those who learned the study's own are analysed."""
+    """Leave out anyone who learned other words than the study's, if others learned those."""
     kept = [session for session in sessions if session.words and not session.left_out]
     others = [session for session in kept if not session.words <= vocabulary]
     if len(others) < len(kept):
@@ -97,6 +98,7 @@ def keep_one_vocabulary(sessions: list[Session], vocabulary: set[str]) -> None:
 
 
 def note_shared_slots(sessions: list[Session]) -> None:
+    """Give a note to the sessions that finished the same slot of the assignment sheet."""
     slots: dict[tuple[str, str], list[Session]] = {}
     for session in sessions:
         if session.logged.get("slot") and not session.left_out:

@@ -198,7 +198,7 @@ class SessionReader:
         yield from check_numbers_of_trials(sessions, self.settings)
 
     def check_conditions(self) -> None:
-        """Either all of the files have a column of conditions, or none has."""
+        """Stop if only some of the files have a column of conditions."""
         kept = [session for session in self.sessions if not session.left_out]
         grouped = {bool(self.roles[each.path]["condition"]): each.path for each in reversed(kept)}
         if len(grouped) > 1 and not self.tests:
@@ -208,7 +208,7 @@ class SessionReader:
             )
 
     def record_roles(self) -> None:
-        """Under the folder's name, if all its files were read alike."""
+        """Note each role's column: once for a folder whose files were all read alike."""
         alike = len({tuple(columns.items()) for columns in self.roles.values()}) == 1
         for path, columns in self.roles.items():
             record_roles(project_path(Path(self.settings.path) if alike else path), columns.items())

@@ -22,6 +22,8 @@ NOT_FINISHED = "did not finish the experiment"
 
 @dataclass
 class Session:
+    """One participant's run through the experiment, with all that was read from it."""
+
     name: str
     path: Path
     source: str
@@ -84,7 +86,7 @@ def by_participant(
 def by_session(
     table: Table, rows: list[Row], trial_ids: set[int], layout: TrialColumns, columns: Columns
 ) -> list[list[Row]]:
-    """Runs with different items are parts of one session. If items come again, it was restarted."""
+    """One participant's rows, by session. Runs are one session unless their items come again."""
     if not table.parts_are_runs:
         return [rows]
     runs: dict[int, list[Row]] = {}
@@ -124,7 +126,7 @@ def choose_sessions(sessions: list[Session], settings: JudgmentSettings) -> None
 
 
 def keep_one_source(sessions: list[Session]) -> str | None:
-    """Scripted or simulated participants are never pooled with people, nor with each other."""
+    """The source that is analysed. Sessions of any other are left out, and never pooled."""
     sources = {session.source for session in sessions if not session.left_out}
     source = min(sources, key=SOURCES.index, default=None)
     for session in sessions:

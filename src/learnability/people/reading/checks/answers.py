@@ -21,7 +21,7 @@ from learnability.people.settings import ResponseCoding
 
 
 def check_answers(evidence: Evidence) -> Iterator[Doubt]:
-    """A score in the file that agrees with ours on every trial settles all doubts."""
+    """Doubts about how the answers were read. A score that always agrees with ours settles all."""
     witnesses = [] if evidence.coding.scale else list(find_witnesses(evidence))
     for column, role, agrees in witnesses:
         is_telling = len(set(evidence.unread[column]) - {""}) > 1

@@ -14,6 +14,8 @@ from learnability.people.settings import JudgmentSettings
 
 @dataclass(frozen=True, slots=True)
 class AnsweredTrial:
+    """One trial as it was read, with the row that it came from."""
+
     participant: str
     item: Item
     answer: str
@@ -77,7 +79,7 @@ class Evidence:
         return [(item.grammatical, item.target_first) for item in self.items]
 
     def varies_within_someone(self, values: Sequence[Hashable]) -> bool:
-        """If not, the values describe the participants, and not their trials."""
+        """Whether the values differ between one person's trials, and so do not describe people."""
         return any(len({values[i] for i in own} - {""}) > 1 for own in self.people.values())
 
     @cached_property
@@ -89,6 +91,7 @@ class Evidence:
         return 2 * sum(len(seen_by[item]) > 1 for item in self.items) >= len(self.items)
 
     def is_same_for_everyone(self, values: Sequence[Hashable]) -> bool:
+        """Whether people share items, and each item always has the same value."""
         return self.has_shared_items and depends_only_on(values, self.items)
 
     def is_answer_key(self, values: Sequence[Hashable]) -> bool:
@@ -100,7 +103,7 @@ class Evidence:
         return self.is_same_for_everyone(values)
 
     def doubt(self, index: int | None, cause: str, *, stops: bool) -> Doubt:
-        """At one trial's row, or at the first file's header."""
+        """A doubt that is placed at one trial's row or, with no index, at the first header."""
         trial = self.trials[index or 0]
         return Doubt(str(trial.table.error(None if index is None else trial.row, cause)), stops)
 

@@ -80,6 +80,7 @@ def _misfit(evidence: Evidence, agrees: list[bool | None]) -> int:
 
 
 def disagreement(evidence: Evidence, witness: _Witness) -> Iterator[Doubt]:
+    """A doubt, if an unread score or key contradicts our reading for some people or often."""
     column, role, agrees = witness
     if False not in agrees:
         return

@@ -185,7 +185,7 @@ def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[D
 
 
 def check_numbers_of_trials(sessions: list[Session], settings: JudgmentSettings) -> Iterator[Doubt]:
-    """Two people who share an id have twice the trials of the others in their condition."""
+    """Doubts about any id that has far more trials than the others, as two people's would."""
     by_condition: dict[str, list[Session]] = {}
     for session in sessions:
         by_condition.setdefault(session.condition, []).append(session)
@@ -220,7 +220,7 @@ def _repeats(session: Session) -> float:
 def refuse_several_people(
     layout: TrialColumns, table: Table, trials: list[Row], columns: Columns
 ) -> None:
-    """Before a file's name stands for its participant, nothing may suggest that it has more."""
+    """Stop if a file that names no participant seems to hold more than one."""
     advice = f"Name the participants' column with {setting('participant')}, or set that to none"
     if len({row.part for row in trials}) > 1:
         raise table.error(

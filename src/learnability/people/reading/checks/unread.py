@@ -17,6 +17,7 @@ FEW = 0.1
 
 
 def is_read_as_score(evidence: Evidence) -> bool:
+    """Whether the response column was taken to say only if each answer was right."""
     meanings = {evidence.coding.meanings.get(answer) for answer in set(evidence.answers)}
     is_named = is_named_like_a_score(evidence.response) and set(evidence.answers) <= set(SCORES)
     return evidence.were_right is not None and (is_named or meanings <= {"correct", "incorrect"})
