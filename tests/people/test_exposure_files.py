@@ -151,3 +151,11 @@ def test_the_guide_s_prepare_keeps_each_person_s_first_visit():
     assert found.to_dict("index") == {
         (name, "y"): {"word": shown, "response": guessed} for name in "AB"
     }
+
+
+def test_one_stream_may_be_everyone_s():
+    Path("stream.txt").write_text("ka\nmo\nka\n")
+    answers = {"participant": ["p1", "p2"], "trial": [1, 3], "word": None, "response": "ka"}
+    table = read("guess", answers, heard={"path": "stream.txt"})
+    assert table["word"].tolist() == ["ka", "mo", "ka"] * 2
+    assert table["response"].tolist() == ["ka", "", "", "", "", "ka"]

@@ -90,7 +90,7 @@ class ExposureReader(LoggedReader):
                 f"'{session.name}' heard '{string[:80]}' in one trial, but an answer during "
                 "exposure belongs to one word. Give each word a row, with judgments.prepare.",
             )
-        by_trial = self._by_trial(table, trials, columns, log)
+        by_trial = self._by_trial(table, trials, columns, session.name, log)
         heard = [place for place, word in enumerate(log.trials) if word != self.logs.pause]
         words, blank = [log.trials[place] for place in heard], Row(0, {})
         rows = [by_trial.get(place, blank) for place in heard]
@@ -104,7 +104,7 @@ class ExposureReader(LoggedReader):
         return Exposure(*who, words, keys, self._times(table, rows, columns["rt"]), correct)
 
     def _by_trial(
-        self, table: Table, trials: list[Row], columns: Columns, log: Log
+        self, table: Table, trials: list[Row], columns: Columns, name: str, log: Log
     ) -> dict[int, Row]:
         """Each row by its place in the log."""
         found: dict[int, Row] = {}
@@ -116,13 +116,13 @@ class ExposureReader(LoggedReader):
             if not 0 <= place < len(log.trials):
                 raise table.error(
                     row,
-                    f"'{log.participant}' answers at trial {number}, but heard words at trials "
+                    f"'{name}' answers at trial {number}, but heard words at trials "
                     f"{first} to {first + len(log.trials) - 1}. {NOT_AN_ANSWER}",
                 )
             if found.setdefault(place, row) is not row:
                 raise table.error(
                     row,
-                    f"the participant '{log.participant}' has trial {number} twice: it is also at "
+                    f"the participant '{name}' has trial {number} twice: it is also at "
                     f"{table.place} {found[place].line}. {NOT_AN_ANSWER}",
                 )
         return found

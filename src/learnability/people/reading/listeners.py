@@ -89,7 +89,7 @@ class Listeners:
     def warnings(self) -> Iterator[str]:
         """About logs with no answers, words that were never heard, and items that were left out."""
         place = project_path(Path(self.logs.settings.path))
-        if self.judgments:
+        if self.judgments and not self.logs.is_everyone_s:
             answered = {each.participant.casefold() for each in self.judgments.participants}
             if silent := [name for name in self.logs.names if name.casefold() not in answered]:
                 yield (

@@ -29,7 +29,6 @@ _MOST_LISTED = 2000
 class Log:
     """What one participant heard."""
 
-    participant: str
     condition: str
     """Blank if the log does not say."""
     trials: list[str]
@@ -79,6 +78,13 @@ class Logs:
         return any(columns["condition"] for columns in self._roles.values())
 
     @cached_property
+    def is_everyone_s(self) -> bool:
+        """Whether the log is one file with nothing but a stream, which all participants heard."""
+        table = next(iter(self._rows.values()))[0].table
+        is_one_file = not Path(self.settings.path).is_dir() and len(self._rows) == 1
+        return is_one_file and len(table.columns) == 1
+
+    @cached_property
     def first_trial(self) -> int:
         """0 if the software counted from there, and otherwise 1."""
         return int(not any(label(row[part.columns["trial"]]) == "0" for part, row in self._all()))
@@ -104,7 +110,7 @@ class Logs:
 
     def of(self, name: str) -> list[Log]:
         """A participant's log: one, or within participants one for each condition."""
-        key = name.casefold()
+        key = next(iter(self._rows)) if self.is_everyone_s else name.casefold()
         if key not in self._rows:
             raise InputError(
                 f"{self.settings.path}: nothing says what the participant '{name}' heard. "
@@ -189,7 +195,7 @@ class Logs:
                     f"count starts again in each block, renumber with heard.prepare. {NOT_HEARD}",
                 )
         trials = [self._trial(*rows[place]) for place in order]
-        return Log(name, condition, trials, self._between_pauses([rows[n] for n in order], trials))
+        return Log(condition, trials, self._between_pauses([rows[n] for n in order], trials))
 
     def _trial(self, part: OwnRows, row: Row) -> str:
         text = self._spelt(part.cell(row))
