@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from learnability import run_study
+from learnability.cli import main
 from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import InputError
 from learnability.project.in_memory import FOLDER
@@ -235,6 +236,17 @@ def test_settings_that_a_log_would_override_are_refused(settings):
     save(log_of(p1="a b c"))
     with pytest.raises(InputError, match=f"{next(iter(settings))}.*(cannot go with|a log)"):
         plan(**settings)
+
+
+@pytest.mark.slow
+def test_the_workflow_has_one_file_for_all_participants_and_reports_on_them():
+    plan(judgments=save(*experiment(people=6)), trace=True)
+    Path("config").mkdir()
+    Path("config.yaml").rename("config/config.yaml")
+    assert main(["run", ".", "--cores", "1"]) == 0
+    assert len(list(Path("results", FOLDER, "learners").rglob("*.h5"))) == 2  # one for each group
+    assert pd.read_csv(f"results/{FOLDER}/trace.csv")["participant"].nunique() == 6
+    assert "There are logs of 6 participants" in Path("results/report.html").read_text()
 
 
 def test_the_work_can_stop_between_participants():

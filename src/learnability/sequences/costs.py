@@ -61,7 +61,7 @@ def _network_seconds(condition: Condition) -> float:
 
 def _megabytes(study: SequenceStudy, rows: float) -> float:
     """One learner, one condition's test sets, and a row of scores for each test that is given."""
-    words = max(map(_words, study.conditions))
+    words = max(sum(_words(own) for _, own in c.each_participant()) for c in study.conditions)
     learner = max(cohort.cost.megabytes for cohort in study.learners)
     return learner + (words * BYTES_PER_TEST_WORD + rows * BYTES_PER_ROW) / 1e6
 
