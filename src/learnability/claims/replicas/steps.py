@@ -55,11 +55,14 @@ def gather_replicas(
         "replicas.csv": means.merge(drawn),
         "replicas_scores.csv": scores,
         "replicas_variance.csv": variance,
-        "replicas_published.csv": tables.beside_published(
-            means[tables.on_own_score(means, replicas[0].scores)], published
-        ),
     }.items():
         files.write_table(file, table.assign(**labels))
+    placed = tables.beside_published(
+        means[tables.on_own_score(means, replicas[0].scores)], published
+    )
+    files.write_table(
+        "replicas_published.csv", placed.assign(**labels, learner=placed.pop("learner"))
+    )
 
 
 @step(
