@@ -61,7 +61,7 @@ def draw_all(files: Files, experiments: list[Experiment], notes: list[str]) -> N
     figure = curves(graded, predictions, best, styles)
     key = "Each prediction is made without its own mean. Bars are 95% intervals of people's means."
     save(files, "battery_curves", figure, key, marks(predictions), *notes)
-    figure = recovery(files.table("battery_recovery.csv"))
+    figure = recovery(files.table("battery_recovery.csv", ("chosen",)))
     save(files, "battery_recovery", figure, "Percent of batteries of simulated people.", *notes)
 
 
