@@ -50,10 +50,10 @@ def changed(base=Counting, **methods):
 
 
 @pytest.mark.parametrize(
-    "model", [*sorted(set(built_in_names()) - {"torch"}), Decay, Counting, Saving]
+    "model", [*sorted(set(built_in_names()) - {"torch", "language_model"}), Decay, Counting, Saving]
 )
 def test_it_conforms(model):
-    """test_published_learners.py does the same for the model that needs PyTorch."""
+    """The models that need PyTorch are checked beside their other tests."""
     assert check_learner(model, **{"segmenter": {"iterations": 100}}.get(model, {})) is None
 
 

@@ -98,6 +98,13 @@ class Learner(ABC):
         it. The list is empty if the tests start from an empty memory.
         """
 
+    def preview(self, strings: list[list[str]]) -> None:  # noqa: B027
+        """See the test strings that it is about to be asked, so as to work them out in batches."""
+
+    def provenance(self) -> dict[str, str]:
+        """What it rests on besides its code and settings, by name. Its stored file records this."""
+        return {}
+
     def state(self) -> dict[str, Any]:
         """All that it has learned, as numbers, text or arrays of them, by name."""
         raise NotImplementedError

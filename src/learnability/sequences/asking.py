@@ -7,7 +7,7 @@ import numpy as np
 
 from learnability.errors import LearnerError
 from learnability.learners import catalogue
-from learnability.learners.contract import Learner
+from learnability.learners.contract import Learner, has
 from learnability.learners.faults import ask_familiarity, checked_probabilities, reporting_faults
 from learnability.sequences.answers import WordScores
 from learnability.sequences.stimuli import Items
@@ -17,6 +17,7 @@ ASKED_TWICE = 50
 
 def familiarities(learner: Learner, model: str, items: Items) -> np.ndarray:
     """Of each string. A user's learner is asked some again, to catch one that a test changes."""
+    _preview(learner, model, items)
     if catalogue.built_in(model):
         with reporting_faults(model, "in familiarity()"):
             given = [learner.familiarity(list(words)) for words in items.spoken.values()]
@@ -33,6 +34,7 @@ def familiarities(learner: Learner, model: str, items: Items) -> np.ndarray:
 def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -> WordScores:
     """`luce` and `two_choice` for each scored word, or nothing if the learner predicts no words."""
     vocabulary, prompts = items.stimuli.vocabulary(hears_pause), items.prompts(hears_pause)
+    _preview(learner, model, items)
 
     def ask(words: tuple[str, ...]) -> dict[str, float] | None:
         call = f"next_word({list(words[-12:])})"
@@ -58,6 +60,12 @@ def predictions(learner: Learner, model: str, items: Items, hears_pause: bool) -
     if is_checked and ask(next(iter(prompts))) != first:
         raise _changed(model, "next_word()")
     return {"two_choice": np.array(two_choice), "luce": np.array(luce)}
+
+
+def _preview(learner: Learner, model: str, items: Items) -> None:
+    if has(type(learner), "preview"):
+        with reporting_faults(model, "in preview()"):
+            learner.preview([list(words) for words in items.spoken.values()])
 
 
 def _two_choice(chances: dict[str, float], word: str, standing: frozenset[str]) -> float:

@@ -106,7 +106,14 @@ class LearnerTraining:
         """What was kept as each earlier phase ended, and at each snapshot."""
         self._given_stimuli = stimuli
         epoch, model = self.heard.words_per_epoch, type(self.learner)
-        self.attributes = {"seed": seed, "epochs": recipe.length, "sweeps_per_epoch": epoch}
+        self.attributes: dict[str, Any] = {
+            "seed": seed,
+            "epochs": recipe.length,
+            "sweeps_per_epoch": epoch,
+        }
+        if has(model, "provenance"):
+            with reporting_faults(self.model, "in provenance()"):
+                self.attributes["provenance"] = json.dumps(self.learner.provenance())
         can_stop = has(model, "learn_array") or self.heard.pause in self.inputs["strings"][0]
         self.resumable = has(model, "state") and can_stop and "trace" not in self.inputs
         self.uses_length = self.learner.uses_length
