@@ -50,7 +50,7 @@ def main_results(claims: list[Claim], judged: pd.DataFrame, is_shortened: bool) 
         if claim.main:
             parts.setdefault(claim.main, []).append(verdict)
     whose = "The paper's main result" if len(parts) == 1 else "One main result of the paper"
-    sentences = []
+    sentences: list[str] = []
     for name, own in parts.items():
         outcome = next(text for verdict, text in _OUTCOMES.items() if verdict in own)
         sentences.append(f"{'Another' if sentences else whose}, {name}, {outcome}.")

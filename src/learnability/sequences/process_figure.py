@@ -1,6 +1,7 @@
 """The graph of a process: states round a circle, and an arrow for each transition."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,6 +18,9 @@ from learnability.sequences.language.processes import Process, Transition
 MOST_PANELS, MOST_ARROWS = 6, 500
 MOST_NAMED_STATES, MOST_NAMED_ARROWS = 30, 40
 
+Styles = dict[str, tuple[str, Any]]
+"""The colour and the kind of line for each label."""
+
 
 def graphs(conditions: list[Condition], factor: str) -> tuple[Figure, str]:
     """A panel for each different graph. Also gives a note on what is left out."""
@@ -26,7 +30,7 @@ def graphs(conditions: list[Condition], factor: str) -> tuple[Figure, str]:
     rows, width = -(-len(shown) // columns), NARROW + 0.5 if columns == 1 else WIDTH
     figure = new_figure(rows * width / columns + 0.7, width)
     labels = sorted({each.label for _, process in shown for each in process.transitions} - {""})
-    styles = {"": (GREY if labels else INK, "-")}
+    styles: Styles = {"": (GREY if labels else INK, "-")}
     for number, label in enumerate(labels):
         styles[label] = COLOURS[number % len(COLOURS)], LINES[number % len(LINES)]
     for place, (title, process) in enumerate(shown, start=1):
@@ -57,7 +61,7 @@ def _panels(conditions: list[Condition], factor: str) -> list[tuple[str, Process
     return [(title, process) for title, (_, process) in zip(titles, found.values(), strict=True)]
 
 
-def _draw(axes: Axes, process: Process, styles: dict[str, tuple[str, str]]) -> None:
+def _draw(axes: Axes, process: Process, styles: Styles) -> None:
     axes.set(xlim=(-1.6, 1.6), ylim=(-1.6, 1.6), aspect="equal")
     axes.set_axis_off()
     arrows = [each for leaving in process.leaving.values() for each in leaving]
@@ -79,7 +83,11 @@ def _draw(axes: Axes, process: Process, styles: dict[str, tuple[str, str]]) -> N
         between[ends] = between.get(ends, 0) + 1
         curve = _curve(points[each.source], points[each.target], radius, between[ends], len(states))
         colour, line = styles[each.label]
-        look = {"color": colour, "linestyle": line, "linewidth": 0.4 + 1.8 * each.probability}
+        look: dict[str, Any] = {
+            "color": colour,
+            "linestyle": line,
+            "linewidth": 0.4 + 1.8 * each.probability,
+        }
         path = Path([_xy(point) for point in curve], [Path.MOVETO, *[Path.CURVE4] * 3])
         axes.add_patch(FancyArrowPatch(path=path, arrowstyle="-|>", mutation_scale=9, **look))
         if len(arrows) <= MOST_NAMED_ARROWS:

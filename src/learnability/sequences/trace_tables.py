@@ -37,7 +37,9 @@ def write_traces(
 ) -> None:
     """Write trace.csv, trace_means.csv and trace_curves.csv."""
     block = _block_size(max(_trials(own) for c in conditions for _, own in c.each_participant()))
-    sums, controls, without = [], [], []
+    sums: list[tuple] = []
+    controls: list[tuple] = []
+    without = []
     with files.table_writer("trace.csv", COLUMNS) as table:
         for cohort, stimuli, seed, participant, trace in stored_traces(files, learners, conditions):
             if trace is None:
