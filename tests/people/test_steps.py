@@ -1,15 +1,13 @@
 """The steps on the least that a study can give them: one person, and one condition."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
-from people_data import CELLS, as_tests, save, session
+from people_data import CELLS, save, session
 from projects import AnyFiles
 
+from learnability import run_study
 from learnability.engine.storage.tidy import write_tidy
-from learnability.people import sequence_steps
-from learnability.people.entrants import Entrant
 from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
 from learnability.people.verbs import steps as verb_steps
@@ -46,25 +44,19 @@ def test_one_person_who_types_nothing_scorable(tmp_path):
 
 def test_one_person_who_judged_only_a_grammatical_string(tmp_path):
     (tmp_path / "t.csv").write_text("id,string,response\n1,a b,yes\n")
-    settings = JudgmentSettings(path=str(tmp_path / "t.csv"))
-    judgments = read_judgments(settings, tests=as_tests({"only": {"a b": True}}))
-    item = {"condition": "only", "seed": 1, "test": "t", "string": "a b", "grammatical": True}
-    write_tidy(tmp_path / "items.csv", pd.DataFrame([item]).assign(luce=0.5, two_choice=0.75))
-    settled = (
-        pd.DataFrame([item]).drop(columns="grammatical").assign(learner="srn", familiarity=0.4)
+    results = run_study(
+        progress=False,
+        patterns=["a b"],
+        training={"epochs": 1},
+        seeds=1,
+        controls=False,
+        tests={"t": {"ungrammatical": {"patterns": ["b a"]}}},
+        judgments={"path": tmp_path / "t.csv"},
     )
-    write_tidy(tmp_path / "familiarity.csv", settled)
-    conditions, entrants = [SimpleNamespace(name="only")], {"srn": Entrant(["srn"], "srn", "")}
-    sequence_steps.score_people.function(AnyFiles(tmp_path), judgments, conditions)
-    sequence_steps.match_networks.function(AnyFiles(tmp_path), judgments, conditions, "")
-    sequence_steps.predict_people.function(AnyFiles(tmp_path), judgments, conditions, entrants, "")
-    sequence_steps.draw_predictions.function(AnyFiles(tmp_path), "condition", "")
-    assert read_result(tmp_path / "people_ranking.csv")["score"].isna().all()
-    sequence_steps.draw_people.function(AnyFiles(tmp_path), "condition", "")
-    assert read_result(tmp_path / "people_items.csv")["luce"].tolist() == [0.4]
-    means = read_result(tmp_path / "people_conditions.csv")
-    assert means[["learners", "source", "mean"]].to_numpy().tolist()[1:] == [
-        ["people", "collected", 100],
-        ["networks", "simulated", 75],
-    ]
-    assert "fewer than two" in read_result(tmp_path / "people_anova.csv")["note"][0]
+    assert results.people_ranking["score"].isna().all()
+    settled = results.familiarity.set_index("string")["familiarity"]["a b"]
+    assert results.people_items["luce"].tolist() == [settled]
+    people, networks = results.people_conditions[["learners", "source", "mean"]].to_numpy()[1:]
+    assert people.tolist() == ["people", "collected", 100]
+    assert networks.tolist()[:2] == ["networks", "simulated"]
+    assert "fewer than two" in results.people_anova["note"][0]

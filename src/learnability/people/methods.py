@@ -92,7 +92,7 @@ def _reliability(units: str) -> str:
     return (
         "A learner reliably beats the baseline if its loss is lower, and the answers rise with its "
         "evidence or its ranks (one-sided p < .05, corrected for all the learners, rules and "
-        "settings that were tried). "
-        "The data tell two learners apart if the 95% interval of their difference in loss "
-        f"leaves out 0. Both use a jackknife, which leaves out {units} in turn."
+        "settings that were tried). The data tell two learners apart if the 95% interval of their "
+        "difference in loss leaves out 0. Both use a jackknife, which leaves out "
+        f"{units} in turn."
     )
