@@ -11,6 +11,11 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    """All the tests' projects share their compiled code."""
+    os.environ["LEARNABILITY_COMPILED"] = str(config.rootpath / ".pytest_cache/compiled")
+
+
 def pytest_collection_modifyitems(items):
     """Whole runs take longest, so they go first. The quick tests then fill both workers' ends."""
     items.sort(key=lambda item: item.path.parent.name != "workflow")

@@ -42,14 +42,11 @@ def studies():
     return {"frames": frames, "verbs": verbs}
 
 
-def new_project(folder, compiled=None, **top):
-    """`compiled` is a project whose compiled code it may borrow."""
+def new_project(folder, **top):
     write_project(folder, studies(), **top)
     counts = np.random.default_rng(1).integers(0, 200, (12, 6))
     rows = [f"v{verb},s{structure},{n}" for (verb, structure), n in np.ndenumerate(counts)]
     (folder / "config/counts.csv").write_text("\n".join(["verb,structure,grammatical", *rows]))
-    if compiled:
-        shutil.copytree(compiled / ".learnability/numba", folder / ".learnability/numba")
     return folder
 
 

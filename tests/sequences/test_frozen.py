@@ -10,6 +10,7 @@ from projects import ROOT, run_here
 TABLES = json.loads(FROZEN.read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", sorted({name.split("/")[0] for name in TABLES}))
 def test_an_examples_tables_are_as_frozen(example, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(ROOT / "examples" / example, tmp_path / example))

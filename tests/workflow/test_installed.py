@@ -107,7 +107,7 @@ def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path
     assert "jobid" in next(tmp_path.glob("reber/.snakemake/log/*")).read_text()
     scores = read_result(tmp_path / "reber/results/reber/scores.csv").query("test == 'novel'")
     assert scores.set_index("condition")["percent"]["16"] > 90
-    few[1] = "studies={reber: {seeds: 1, training: {rate: 0.2}}}"
+    few[1] = "studies={reber: {seeds: 1, training: {rate: 0.2, epochs: 1}}}"
     printed = run(program, "run", "reber", target, *few, cwd=tmp_path)
     assert "6 simulations, because the learner's settings changed." in printed
 

@@ -44,7 +44,7 @@ def test_another_remote_executor_needs_no_slurm(tmp_path, unbroken):
         name: os.pathsep.join([str(tmp_path), os.environ.get(name, "")])
         for name in ("PATH", "PYTHONPATH")
     }
-    folder = new_project(tmp_path / "project", unbroken)
+    folder = new_project(tmp_path / "project")
     options = "--executor", "elsewhere", "--jobs", "1", "--seconds-between-status-checks", "1"
     snakemake(folder, LEARNED[1], *options, env=os.environ | paths)
     assert_same_results(folder, unbroken, LEARNED[1:])

@@ -26,8 +26,6 @@ from learnability.engine.storage.hdf5 import read_record, write_record
 from learnability.inputs.config import merged
 from learnability.project.steps import STEPS
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def results(tmp_path, unbroken):
@@ -54,6 +52,7 @@ def test_each_file_says_what_made_it(unbroken):
         assert json.loads(file.attrs["settings"])["order"] == "reshuffled"
 
 
+@pytest.mark.slow
 def test_the_commit_is_recorded_and_whether_the_tree_was_dirty(tmp_path, monkeypatch):
     require("git")
     monkeypatch.chdir(tmp_path)
@@ -84,6 +83,7 @@ def test_the_crate_gives_each_file_its_hash_and_its_job(results):
     assert {"@id": f"{CHAIN}.h5"} in made_by["verbs/posterior.nc"]["object"]
 
 
+@pytest.mark.slow
 def test_roc_validator_accepts_the_crate(results, tmp_path):
     # Offline, the validator cannot fetch the standard's vocabulary, so that is put in its place.
     with gzip.open(ROOT / "tests/data/ro-crate/context-1.1.jsonld.gz") as file:
@@ -141,6 +141,7 @@ def test_recomputing_takes_one_file_of_each_study_by_default(results, monkeypatc
     assert chosen == [f"{NETWORK}.h5", f"{CHAIN}.h5"]
 
 
+@pytest.mark.slow
 def test_recomputing_finds_one_changed_bit_that_the_hashes_cannot(results):
     path = results / "frames/networks/few/seed-2.h5"
     record, old = read_record(path), sha256(path)
@@ -156,6 +157,7 @@ def test_recomputing_finds_one_changed_bit_that_the_hashes_cannot(results):
     ]
 
 
+@pytest.mark.slow
 def test_results_name_no_user_host_or_folder(tmp_path, unbroken):
     """Even when the config gives a table by its full path."""
     folder = shutil.copytree(unbroken, tmp_path / "project")
@@ -172,6 +174,7 @@ def test_results_name_no_user_host_or_folder(tmp_path, unbroken):
         assert not [word for word in private if word.encode() in data], path
 
 
+@pytest.mark.slow
 def test_snakemake_report_has_the_figures_with_their_captions(tmp_path, unbroken):
     folder = shutil.copytree(unbroken, tmp_path / "project")
     snakemake(folder, "--report", "workflow.html")
@@ -185,6 +188,7 @@ def test_snakemake_report_has_the_figures_with_their_captions(tmp_path, unbroken
         assert max(re.findall("[A-Za-z ]+", caption), key=len) in page
 
 
+@pytest.mark.slow
 def test_a_number_is_traced_back_to_its_networks(unbroken):
     printed = learnability("verify", unbroken, "--trace", "results/frames/table1.csv").stdout
     for line in (
@@ -196,6 +200,7 @@ def test_a_number_is_traced_back_to_its_networks(unbroken):
     assert learnability("verify", unbroken, "--trace", "table1.csv").returncode == 2
 
 
+@pytest.mark.slow
 def test_the_trace_gives_the_commit_of_a_project_that_has_its_own(unbroken, tmp_path):
     shutil.copytree(unbroken / "results", tmp_path / "results")
     crate = tmp_path / "results/ro-crate-metadata.json"

@@ -14,7 +14,7 @@ from statsmodels.stats.anova import AnovaRM
 import learnability
 from learnability.project.columns import read_result
 
-pytestmark = pytest.mark.xdist_group("report")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 MARKUP = "<script>document.title='run'</script> $x_$ & <b>"
 AWKWARD = ['=1+1 "a"', "../../up; touch $HOME {x}"]
@@ -89,7 +89,6 @@ def test_variants_share_training_and_can_differ_in_verdict(project):
     assert curves.groupby("reading")["mean"].mean().nunique() == 2
 
 
-@pytest.mark.slow
 def test_the_default_target_then_keeps_the_report_as_it_is(project):
     assert (
         "write_report"
@@ -107,7 +106,6 @@ def test_awkward_names_stay_text_and_stay_inside_results(project):
     assert "different numbers of weight updates" in read_result(folder / "training.csv")["note"][0]
 
 
-@pytest.mark.slow
 def test_a_bad_config_stops_before_any_job(tmp_path):
     write_project(tmp_path, {"inoue": paper_study("inoue") | {"sedes": 2}})
     done = snakemake(tmp_path, check=False)
@@ -116,7 +114,6 @@ def test_a_bad_config_stops_before_any_job(tmp_path):
     assert "Traceback" not in done.stdout and not (tmp_path / "results").exists()
 
 
-@pytest.mark.slow
 def test_the_workflow_passes_snakemakes_lint(tmp_path):
     write_project(tmp_path, {"inoue": paper_study("inoue")})
     assert "Congratulations" in snakemake(tmp_path, "--lint").stdout
@@ -140,7 +137,6 @@ def page(project, tmp_path):
         browser.close()
 
 
-@pytest.mark.slow
 def test_the_page_stands_alone_in_a_browser(project, page):
     assert page.title() == "Learnability report" and page.locator("script").count() == 1
     assert MARKUP in page.locator("h2").all_inner_texts()
@@ -158,7 +154,6 @@ def test_the_page_stands_alone_in_a_browser(project, page):
     assert means.locator("th").first.inner_text() == "source"
 
 
-@pytest.mark.slow
 def test_a_study_opens_with_ours_against_published_and_quotes_no_claim(project, page):
     scores = read_result(project / "results/inoue/scores.csv").query("test == 'novel'")
     ours = scores.groupby("condition")[["percent", "trained"]].mean().loc["24"]
@@ -175,7 +170,6 @@ def test_a_study_opens_with_ours_against_published_and_quotes_no_claim(project, 
     assert not [c for c in read_result(project / "results/claims.csv")["claim"] if c in visible]
 
 
-@pytest.mark.slow
 def test_tables_can_be_searched_and_sorted(project, page):
     page.fill("#search", "v4")
     table = page.locator("figure.table", has_text="Estimates and verdicts")

@@ -54,7 +54,7 @@ def snapshot(folder):
 
 
 def test_one_fault_after_another(tmp_path, unbroken):
-    folder = new_project(tmp_path, unbroken, checkpoint_seconds=30)
+    folder = new_project(tmp_path, checkpoint_seconds=30)
 
     # A second run is refused, whatever its settings. Then Ctrl-C, before any checkpoint is due.
     with Run(folder, *FORKED) as run:
@@ -129,7 +129,7 @@ def test_one_fault_after_another(tmp_path, unbroken):
 
 
 def test_a_longer_run_continues_a_shorter_one_whose_results_are_open(tmp_path, unbroken):
-    folder, short = new_project(tmp_path, unbroken), studies()
+    folder, short = new_project(tmp_path), studies()
     short["frames"] |= {"seeds": 1, "training": short["frames"]["training"] | {"epochs": 777}}
     short["verbs"]["mcmc"]["iterations"] = 55
     snakemake(write_project(folder, short), *LEARNED)
@@ -148,7 +148,7 @@ def test_a_longer_run_continues_a_shorter_one_whose_results_are_open(tmp_path, u
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux are jobs forked")
 def test_a_forked_job_and_the_script_that_waits_for_it_end_together(tmp_path, unbroken):
-    folder = new_project(tmp_path, unbroken, checkpoint_seconds=30)
+    folder = new_project(tmp_path, checkpoint_seconds=30)
     other = "frames/networks/few/seed-2"
     targets = [*LEARNED, f"results/{other}.h5"]
 
@@ -176,7 +176,7 @@ def test_a_forked_job_and_the_script_that_waits_for_it_end_together(tmp_path, un
 
 
 def test_kill_9_at_random_moments(tmp_path, unbroken):
-    folder = new_project(tmp_path, unbroken, checkpoint_seconds=ALWAYS)
+    folder = new_project(tmp_path, checkpoint_seconds=ALWAYS)
     assert soak(folder, LEARNED, kills=3, seed=1, longest=0.3) == 3
     assert_same_results(folder, unbroken, LEARNED)
     assert max(len(stretches(folder, name)) for name in BOTH) > 1

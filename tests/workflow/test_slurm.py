@@ -93,7 +93,8 @@ def job_id(process):
     return process.environ()["SLURM_JOB_ID"]
 
 
-def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
+def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken, monkeypatch):
+    monkeypatch.delenv("LEARNABILITY_COMPILED")
     clone = new_project(copy_checkout(tmp_path / "clone"), checkpoint_seconds=30)
     defaults = {"slurm_partition": "main", "slurm_account": "lab"}
     edit_profile(clone, {"runtime": 2, "mem_mb": 800}, defaults)
@@ -136,7 +137,7 @@ def test_a_fresh_clone_on_bare_nodes_outlives_its_driver(tmp_path, unbroken):
 
 
 def test_ctrl_c_then_scancel_then_the_time_limit(tmp_path, unbroken):
-    folder = new_project(tmp_path / "my study", unbroken, checkpoint_seconds=30)
+    folder = new_project(tmp_path / "my study", checkpoint_seconds=30)
     changes = "studies={frames: {seeds: 1}}"
     arguments = LEARNED[0], "--config", changes, *edit_profile(folder)
     with Run(folder, *arguments) as run:
@@ -160,7 +161,7 @@ def test_ctrl_c_then_scancel_then_the_time_limit(tmp_path, unbroken):
 
 
 def test_a_job_cancelled_just_as_it_ends_keeps_its_result(tmp_path, unbroken):
-    folder = new_project(tmp_path, unbroken)
+    folder = new_project(tmp_path)
     arguments = TABLES[1], *edit_profile(folder)
     with Run(folder, *arguments) as run:
         (job,) = run.hold(CHAIN)
@@ -174,19 +175,20 @@ def test_a_job_cancelled_just_as_it_ends_keeps_its_result(tmp_path, unbroken):
     assert_same_results(folder, unbroken, [LEARNED[1], TABLES[1]])
 
 
-def test_short_jobs_can_share_a_submission_and_long_scoring_is_queued(tmp_path, unbroken):
-    study = studies()["frames"] | {"training": {"epochs": 2}}
-    folder = write_project(new_project(copy_checkout(tmp_path), unbroken), {"frames": study})
-    limit = "LOCAL_SECONDS = 120", "LOCAL_SECONDS = 0.01"  # so that this scoring counts as long
-    edit(folder / "src/learnability/engine/driver/resources.py", *limit)
+def test_short_jobs_can_share_a_submission_and_long_scoring_is_spread(tmp_path):
+    study = studies()["frames"] | {"seeds": 3, "training": {"epochs": 2}}
+    folder = write_project(new_project(copy_checkout(tmp_path)), {"frames": study})
+    limit = "MOST_PARTS = 60,", "MOST_PARTS = 0.01,"  # so that this scoring counts as long
+    edit(folder / "src/learnability/engine/parts.py", *limit)
     grouping = "--groups", "train_network=networks", "--group-components", "networks=20"
     snakemake(folder, TABLES[0], *grouping, *edit_profile(folder), root=folder)
     wait_for(lambda: not jobs(folder, "running,completing"))
-    (number, group), (_, scoring) = sorted(jobs(folder).items(), key=lambda job: int(job[0]))
-    assert (group["cores"], group["time"], scoring["state"]) == ("1", "8:00", "COMPLETED")
-    for seed in (1, 2):
+    (number, group), *scoring = sorted(jobs(folder).items(), key=lambda job: int(job[0]))
+    assert (group["cores"], group["time"]) == ("1", "12:00")
+    assert [job["state"] for _, job in scoring] == ["COMPLETED"] * 4  # three parts, then joined
+    for seed in (1, 2, 3):
         assert stretches(folder, f"frames/networks/few/seed-{seed}")[0]["slurm_job_id"] == number
-    assert len((folder / TABLES[0]).read_text().splitlines()) == 3
+    assert len((folder / TABLES[0]).read_text().splitlines()) == 4
 
 
 LEARNER = """

@@ -15,8 +15,6 @@ from learnability.engine.learning import progress
 from learnability.inputs.config import merged
 from learnability.project.plan import make_plan
 
-pytestmark = pytest.mark.slow
-
 SECOND = "frames/networks/few/seed-2"
 
 

@@ -78,7 +78,8 @@ def test_another_target_does_not_vouch_for_old_results(folder):
     assert {Path(name).stem for name in listed(folder)} == {"power", *unaffected}
 
     # The name stays, and the kind changes.
-    write_project(folder, {"verbs": {"kind": "sequences", "patterns": "a b", "seeds": 1}})
+    study = {"kind": "sequences", "patterns": "a b", "seeds": 1, "training": {"epochs": 1}}
+    write_project(folder, {"verbs": study | {"learners": {"ngram": {}}, "controls": False}})
     done = snakemake(folder, "results/verbs/posterior.csv", check=False)
     assert done.returncode == 2 and "Traceback" not in done.stdout
     assert "is not a file of the study 'verbs' (kind: sequences)" in done.stdout

@@ -20,13 +20,17 @@ from learnability.engine.storage.provenance import code_hash
 from learnability.engine.storage.receipts import STATE
 from learnability.errors import InputError
 
+FOLDER = "LEARNABILITY_COMPILED"
+"""A variable that names a folder for the zip files, so that several projects can share them."""
+
 log = logging.getLogger(__name__)
 
 
 @contextmanager
 def shared_cache(name: str) -> Iterator[Callable[[], None]]:
     """Enter before importing a learner. Gives a function that publishes newly compiled code."""
-    archive = STATE / "numba" / f"{name}-{code_hash('learners/**/*.py')[:16]}.zip"
+    shared_folder = Path(os.environ.get(FOLDER) or STATE / "numba")
+    archive = shared_folder / f"{name}-{code_hash('learners/**/*.py')[:16]}.zip"
     with tempfile.TemporaryDirectory(prefix="learnability-") as private:
         os.environ["NUMBA_CACHE_DIR"] = private
         if numba := sys.modules.get("numba"):  # in a fork of the warm process

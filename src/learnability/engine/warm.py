@@ -23,6 +23,10 @@ from learnability.engine.driver import JOB_ENVIRONMENT
 
 ADDRESS = "LEARNABILITY_WARM"
 """The variable that tells scripts/job.py where to connect."""
+_LIBRARIES = (
+    *("pandas", "scipy.stats", "jinja2", "matplotlib.figure"),
+    *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "pdf", "svg")),
+)
 
 
 def start(script: str) -> None:
@@ -82,7 +86,7 @@ def _load_libraries() -> None:
     import numba
     import numpy as np
 
-    for library in ("pandas", "scipy.special", "jinja2", "matplotlib.figure"):
+    for library in _LIBRARIES:
         importlib.import_module(library)
     numba.njit(lambda: 0)()  # most of numba is loaded only by the first call
     os.register_at_fork(after_in_child=np.random.seed)  # as in a new process

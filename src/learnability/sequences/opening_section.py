@@ -115,7 +115,7 @@ def _main_learner(study: SequenceStudy, results: Results) -> str:
             where = "" if len(rows) == len(ours) else _where(study, rows)
             by = str(source).removeprefix("published: ")
             text += f", against {_percents(rows['mean'])}{where} as published ({by})"
-    sentences = [_score_is(study, test.score), f"{text}."]
+    sentences = [f"{text}.", _score_is(study, test.score)]
     if ours["trained"].notna().all() and not _is_training(study):
         by = "" if test.trained_score == test.score else f" ({_meaning(test.trained_score)})"
         sentences.append(f"On the training strings, ours is {_percents(ours['trained'])}{by}.")
@@ -232,7 +232,10 @@ def _percents(values: pd.Series) -> str:
     if values.isna().all():
         return "not applicable"
     if len(values) > MOST_LISTED:
-        return f"between {values.min():.1f}% and {values.max():.1f}%"
+        least, most = f"{values.min():.1f}%", f"{values.max():.1f}%"
+        if least != most:
+            return f"between {least} and {most}"
+        return f"{least} {'in every condition' if values.notna().all() else 'wherever it applies'}"
     return listed(["not applicable" if pd.isna(value) else f"{value:.1f}%" for value in values])
 
 
