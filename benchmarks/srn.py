@@ -76,7 +76,7 @@ def language(width: int) -> tuple[np.ndarray, Schedule]:
 
 
 def against_jax(width: int, hidden: int) -> Row:
-    """Both sides run as many sweeps in a call as real training gives the kernel."""
+    """The kernel runs as many sweeps in a call as in real training. JAX's networks share them."""
     import jax
     import srn_jax
 
@@ -85,21 +85,20 @@ def against_jax(width: int, hidden: int) -> Row:
     schedules = [replace(schedule, seed=seed) for seed in range(NETWORKS)]
     short, long = (partial(train, states[0], codes, schedule, RULE, 0, n) for n in (100, 2100))
     sweeps = int(PIECE_SECONDS * 2000 / np.diff(race(short, long, 1, 2))[0])
-    epochs = sweeps // schedule.sweeps_per_epoch + 1
+    sweeps -= sweeps % NETWORKS
+    epochs = sweeps // NETWORKS // schedule.sweeps_per_epoch + 1
     streams = np.array([each.words(0, epochs)[:2] for each in schedules], dtype=np.int32)
     stacked, trainer = srn_jax.stack(states), srn_jax.trainer(codes, RULE, UNROLL)
 
-    def ours(stop: int = sweeps) -> list:
-        pairs = zip(states, schedules, strict=True)
-        return [train(state, codes, each, RULE, 0, stop) for state, each in pairs]
-
-    def theirs(stop: int = sweeps) -> tuple:
+    def theirs(stop: int = sweeps // NETWORKS) -> tuple:
         return jax.block_until_ready(trainer(stacked, streams[:, 0, :stop], streams[:, 1, :stop]))
 
-    for our, their in zip(srn_jax.stack(ours(100))[0], theirs(100)[0], strict=True):
+    ours = partial(train, states[0], codes, schedule, RULE, 0, sweeps)
+    early = [train(s, codes, each, RULE, 0, 100) for s, each in zip(states, schedules, strict=True)]
+    for our, their in zip(srn_jax.stack(early)[0], theirs(100)[0], strict=True):
         np.testing.assert_allclose(our, their, atol=1e-5)
     name = f"{width}-{hidden}-{width}{'' if width == 6 else ' localist'} against JAX unrolled"
-    return name, *race(ours, theirs, 1e9 / sweeps / NETWORKS, turns=1), "ns per sweep"
+    return name, *race(ours, theirs, 1e9 / sweeps, turns=3), "ns per sweep"
 
 
 def wide_against_narrow(width: int, hidden: int) -> Row:
@@ -112,7 +111,7 @@ def wide_against_narrow(width: int, hidden: int) -> Row:
         with patch.object(training, "widest_lanes", lambda: lanes):
             train(state, codes, schedule, RULE, 0, sweeps)
 
-    times = race(partial(run, 16), partial(run, 8), 1e9 / sweeps, turns=30)
+    times = race(partial(run, 16), partial(run, 8), 1e9 / sweeps, turns=10)
     return f"{width}-{hidden}-{width} on 16 lanes against 8", *times, "ns per sweep"
 
 
