@@ -153,7 +153,7 @@ def warm_start() -> Row:
 def measure() -> Iterator[Row]:
     for shape in SHAPES:
         yield against_jax(*shape)
-    for shape in SHAPES:
+    for shape in SHAPES[:3]:
         yield wide_against_narrow(*shape)
     yield from against_itself()
     yield warm_start()
