@@ -159,6 +159,7 @@ def test_rows_are_chosen_with_keep(run):
     assert F in run(f"screen,{LONG}{rows}", "--score=recall", "--keep", "screen=test")
 
 
+@pytest.mark.slow
 def test_a_reader_that_stops_early_causes_no_traceback(tmp_path):
     (tmp_path / "t.csv").write_text(WIDE)
     code = "import sys, learnability.cli; sys.exit(learnability.cli.main())"

@@ -41,6 +41,7 @@ def weights(path):
     return np.loadtxt(path, skiprows=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("network", ["kernel", "plain"])
 @pytest.mark.parametrize("name", ["axb", "words", "entropy", "xor"])
 def test_recorded_commands_give_the_recorded_results(name, network, project, capsys, monkeypatch):

@@ -160,6 +160,7 @@ def test_copies_of_a_learner_cost_nothing_and_others_cost_as_sidak_says():
     assert others == pytest.approx(1 - (1 - alone) ** 3, abs=0.015)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_true", "noise", "least", "most"), [(True, 0, 54, 60), (False, 0.5, 0, 7)]
 )

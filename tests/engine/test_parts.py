@@ -33,6 +33,7 @@ def contents(path):
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
 
 
+@pytest.mark.slow
 def test_joined_tables_are_those_of_one_job_and_follow_their_parts(config, monkeypatch):
     plan = config(STUDY)
     jobs = [job for (name, _), job in Graph(plan, STEPS).jobs.items() if name in DIVIDED]

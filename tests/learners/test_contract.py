@@ -57,6 +57,7 @@ def test_it_conforms(model):
     assert check_learner(model, **{"segmenter": {"iterations": 100}}.get(model, {})) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "settings"),
     [
@@ -167,6 +168,7 @@ def test_settings_are_typed_by_the_class_and_a_wrong_one_is_named():
         familiarity(dekay=0.5)
 
 
+@pytest.mark.slow
 def test_every_learner_gets_tables_statistics_a_multiverse_and_figures():
     results = run_study(
         **STUDY | {"seeds": 3},

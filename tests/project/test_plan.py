@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from projects import ROOT
@@ -30,6 +31,7 @@ def test_inoues_study_is_the_size_that_the_paper_gives(papers):
     assert lexicon.codes[lexicon.words.index("B3")] == [0, 1, 1, 1, 1, 0]
 
 
+@pytest.mark.slow
 def test_keys_follow_what_training_depends_on_and_nothing_else(papers):
     before = keys("inoue")
     assert keys("inoue", tests={"novel": {"slots": {"X": "N1..N30"}}}, title="x") == before
@@ -47,6 +49,7 @@ def test_keys_follow_what_training_depends_on_and_nothing_else(papers):
     assert keys("hsu_griffiths", hbm={"alpha_rate": 2}) != keys("hsu_griffiths")
 
 
+@pytest.mark.slow
 def test_the_shipped_multiverse_trains_each_network_once(monkeypatch):
     monkeypatch.chdir(ROOT)
     plan = make_plan()

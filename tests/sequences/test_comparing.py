@@ -17,6 +17,7 @@ def by_test(results):
     return results.scores.pivot(index="seed", columns="test", values="percent")
 
 
+@pytest.mark.slow
 def test_both_labels_cannot_win():
     study = yaml.safe_load(CASE.read_text())["studies"]["marcus"]
     scores = by_test(learnability.run_study(progress=False, **study))

@@ -192,6 +192,7 @@ def test_figure_2_has_a_bar_for_each_prediction(paper):
     assert heights == pytest.approx([1, 0, 0, 1, 0.9918, 0], abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("verbs", "structures"), [(75, 2), (40, 8), (1000, 10)])
 def test_verbs_labels_do_not_overlap(tmp_path, monkeypatch, verbs, structures):
     monkeypatch.setattr(analysis, "MAX_DIAGNOSED_CELLS", 0)

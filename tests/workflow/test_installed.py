@@ -112,6 +112,7 @@ def test_from_a_git_url_options_and_exit_codes_pass_through(repository, tmp_path
     assert "6 simulations, because the learner's settings changed." in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("example", "conditions"),
     [

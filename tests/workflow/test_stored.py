@@ -39,6 +39,7 @@ def read(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
+@pytest.mark.slow
 def test_the_keys_of_both_papers_and_all_their_variants(monkeypatch):
     monkeypatch.chdir(ROOT)
     studies = make_plan().studies.values()
