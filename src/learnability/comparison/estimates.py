@@ -1,0 +1,170 @@
+"""A fitted learner's likeliest settings, each with a 95% interval from the profile likelihood.
+
+A candidate's deviance is twice the log likelihood by which it falls short of the best one, each
+with its own link and its better rule. The data rule a candidate out if its deviance is over 3.84.
+That limit is right for independent trials and exact predictions, and is raised for two reasons.
+
+- Participants and items vary. The limit grows by the ratio of the variance over them to the
+  variance over trials (the design effect of Rao & Scott, 1984), with Student's t for the normal.
+- A random learner's predictions would differ a little with other seeds.
+
+A setting's interval spans the candidates that are left.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from learnability.comparison.observations import Observations
+from learnability.comparison.pooling import Pooled
+from learnability.comparison.reliability import mean_intervals
+from learnability.learners.ranges import Candidate, Range, Values
+from learnability.notes import join_notes
+
+CHI_SQUARE = 3.841
+"""The 95th percentile, with one degree of freedom."""
+RESAMPLES = 8
+NEARLY_ALL, NEAR_END = 0.9, 0.02
+"""Shares of a range."""
+ESTIMATES = ["setting", "estimate", "low", "high", "rule", "at_bound", "determined", "note"]
+_TIE = 1e-6
+_AT_ONCE = 2_000_000
+"""Candidates times rows. It bounds the memory."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A learner whose settings are to be fitted, with its evidence."""
+
+    ranges: Mapping[str, Values]
+    candidates: Sequence[Candidate]
+    by_rule: Mapping[str, Pooled]
+
+
+def profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
+    """Each candidate's better `rule`, its `deviance`, and whether it is still `plausible`."""
+    everyone = replace(observations, fold=np.zeros_like(observations.fold))
+    measure, weight, rules = observations.measure, observations.weight, list(fitted.by_rule)
+    links = [measure.fit_links(everyone, own.evidence)[-1] for own in fitted.by_rule.values()]
+    evidence = [own.evidence for own in fitted.by_rule.values()]
+    loss = np.array([link.loss for link in links])
+    best = np.unravel_index(loss.round(9).argmin(), loss.shape)
+
+    def losses(source: Sequence[np.ndarray], rule: Any, candidate: Any) -> np.ndarray:
+        return measure.losses(observations, source[rule][candidate], links[rule][candidate])
+
+    least = losses(evidence, *best)
+    per_loss = 2 * np.log(2) if measure.in_bits else weight.sum() / max(least @ weight, 1e-12)
+    deviance = per_loss * (loss - loss[best]).clip(0)
+    limit = np.full(loss.shape, CHI_SQUARE)
+
+    doubted = np.argwhere(deviance > limit)
+    size = max(1, _AT_ONCE // len(weight))
+    for start in range(0, len(doubted), size):
+        part = doubted[start : start + size]
+        shortfalls = np.array([losses(evidence, *each) - least for each in part])
+        limit[*part.T] = _limits_over_units(observations, shortfalls)
+
+    doubted, shortfall = np.argwhere(deviance > limit), []
+    draws = [own.as_with_other_seeds(RESAMPLES) for own in fitted.by_rule.values()]
+    for _ in range(RESAMPLES if any(own.noise.any() for own in fitted.by_rule.values()) else 0):
+        other = [next(draw, own) for draw, own in zip(draws, evidence, strict=True)]
+        totals = np.array([losses(other, *each) @ weight for each in doubted])
+        shortfall.append(per_loss * (totals - losses(other, *best) @ weight))
+    if shortfall:  # people's own noise gives a deviance a variance of four times itself
+        variance = np.var(shortfall, axis=0, ddof=1)
+        limit[*doubted.T] += CHI_SQUARE * variance / (4 * deviance[*doubted.T])
+
+    return pd.DataFrame(
+        {
+            "rule": np.array(rules)[deviance.round(9).argmin(axis=0)],
+            "deviance": deviance.min(axis=0).round(6),
+            "plausible": (deviance <= limit).any(axis=0),
+        }
+    )
+
+
+def _limits_over_units(observations: Observations, shortfalls: np.ndarray) -> np.ndarray:
+    """For each row of losses beyond the best candidate's, the deviance that chance could give."""
+    mean, _, high = mean_intervals(observations, shortfalls).T
+    weight = observations.weight
+    over_trials = (shortfalls - mean[:, None]) ** 2 @ weight / weight.sum() ** 2
+    return np.fmax(CHI_SQUARE, (high - mean) ** 2 / np.maximum(over_trials, 1e-30))
+
+
+def estimates(fitted: Fitted, fits: pd.DataFrame) -> pd.DataFrame:
+    """A row for each setting, from what `profile` gave. `note` has any warnings."""
+    tied = np.flatnonzero(fits["deviance"] <= _TIE)
+    plausible = [fitted.candidates[each] for each in np.flatnonzero(fits["plausible"])]
+    best = tied[_most_central(fitted.ranges, [fitted.candidates[each] for each in tied])]
+    rows = []
+    for name, values in fitted.ranges.items():
+        estimate, left = fitted.candidates[best][name], [each[name] for each in plausible]
+        if isinstance(values, Range):
+            row = _in_range(values, estimate, left, _spacing(fitted))
+        else:
+            row = _in_list(values, estimate, left)
+        rows.append({"setting": name, "estimate": estimate, "rule": fits["rule"][best]} | row)
+    return pd.DataFrame(rows, columns=ESTIMATES)
+
+
+def _most_central(ranges: Mapping[str, Values], tied: list[Candidate]) -> int:
+    """Of candidates that fit equally well, the one nearest to their middle."""
+    distance = np.zeros(len(tied))
+    for name, values in ranges.items():
+        if isinstance(values, Range):
+            shares = values.shares(np.array([each[name] for each in tied]))
+            distance += (shares - shares.mean()) ** 2
+    return int(distance.argmin())
+
+
+def _spacing(fitted: Fitted) -> float:
+    """About how far apart the candidates lie, as a share of each range."""
+    ranges = [values for values in fitted.ranges.values() if isinstance(values, Range)]
+    lists = [len(values) for values in fitted.ranges.values() if isinstance(values, list)]
+    return max(1, len(fitted.candidates) / np.prod(lists)) ** (-1 / len(ranges))
+
+
+def _in_range(values: Range, estimate: float, left: list[float], spacing: float) -> dict[str, Any]:
+    """The interval goes on halfway to where the next candidates would lie."""
+    at, shares = values.shares(np.array(estimate)), values.shares(np.array(left))
+    start, end = shares.min(), shares.max()
+    low, high = min(left), max(left)
+    if not values.whole or np.ptp(values.between) * spacing > 1:
+        start, end = max(0, start - spacing / 2), min(1, end + spacing / 2)
+        low, high = min(low, values.value(start)), max(high, values.value(end))
+    determined, at_bound = end - start < NEARLY_ALL, min(at, 1 - at) <= NEAR_END
+    notes = []
+    if not determined:
+        notes.append("The data do not determine it: the interval spans about the whole range.")
+    if at_bound:
+        notes.append("The estimate is at a bound of its range, and the best may lie beyond it.")
+    elif determined and (start == 0 or end == 1):
+        notes.append("The interval reaches a bound of the range, and may go on beyond it.")
+    if len(left) < 3 and not values.whole:
+        notes.append("The candidates are too far apart: narrow the range, or raise 'candidates'.")
+    flags = {"at_bound": bool(at_bound), "determined": bool(determined)}
+    return {"low": low, "high": high, "note": join_notes(*notes)} | flags
+
+
+def _in_list(values: list[Any], estimate: Any, left: list[Any]) -> dict[str, Any]:
+    """Only numbers have an interval, and it says nothing of the values between those listed."""
+    kept = [value for value in values if value in left]
+    determined = len(kept) < len(values) or len(values) == 1
+    row: dict[str, Any] = {"low": np.nan, "high": np.nan, "at_bound": False}
+    notes = [] if determined else ["The data do not determine it: no listed value is ruled out."]
+    if all(map(is_number, values)):
+        row |= {"low": min(kept), "high": max(kept)}
+        if len(values) > 1 and estimate in (min(values), max(values)):
+            row["at_bound"] = True
+            notes.append("The estimate is at a bound of its list, and the best may lie beyond it.")
+    elif determined and len(kept) > 1:
+        notes.append(f"These are not ruled out: {', '.join(map(str, kept))}.")
+    return row | {"determined": determined, "note": join_notes(*notes)}
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
