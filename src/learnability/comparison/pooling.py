@@ -7,17 +7,15 @@ Gaussian-process regression (Rasmussen & Williams, 2006, chapters 2 and 5). How 
 learned from the runs alone. People's answers have no part in it, so every fold may use the result.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import linalg, optimize, spatial
 
-from learnability.learners.ranges import Candidate, Range, Values
+from learnability.learners.ranges import Candidate, Range, Values, is_pooled
 from learnability.learners.streams import Stream, stream
 
-FEWEST = 16
-"""Candidates. Fewer are too far apart to be pooled."""
 NO_NOISE = 1e-5
 """Evidence whose noise has less than this share of its variance is left exactly as it is."""
 
@@ -41,7 +39,7 @@ class Pooled:
 
 
 def pool(
-    ranges: Mapping[str, Values], candidates: Sequence[Candidate], evidence: np.ndarray
+    ranges: Mapping[str, Values], candidates: list[Candidate], evidence: np.ndarray
 ) -> Pooled:
     """Candidates are pooled along ranges. Those that differ in a listed value never are."""
     shares = [
@@ -52,9 +50,8 @@ def pool(
     listed = [name for name, values in ranges.items() if not isinstance(values, Range)]
     groups = np.array([repr([each[name] for name in listed]) for each in candidates])
     weights = np.eye(len(candidates))
-    for group in np.unique(groups) if shares else []:
-        own = np.flatnonzero(groups == group)
-        if len(own) >= FEWEST:
+    if is_pooled(ranges, candidates):
+        for own in (np.flatnonzero(groups == group) for group in np.unique(groups)):
             weights[np.ix_(own, own)] = _weights(np.column_stack(shares)[own], evidence[own])
     pooled = weights @ evidence
     return Pooled(pooled, weights, evidence - pooled)

@@ -13,6 +13,7 @@ from learnability.learners.options import settings_model
 
 Candidate = dict[str, Any]
 """A value for each setting that is fitted."""
+FEWEST_POOLED = 16
 
 
 class Range(Settings):
@@ -103,3 +104,9 @@ def _value(values: Values, share: float) -> Any:
     if isinstance(values, Range):
         return values.value(share)
     return values[min(int(share * len(values)), len(values) - 1)]
+
+
+def is_pooled(ranges: Mapping[str, Values], candidates: list[Candidate]) -> bool:
+    """Whether the candidates lie close enough to borrow each other's runs."""
+    lists = [len(values) for values in ranges.values() if not isinstance(values, Range)]
+    return len(candidates) >= FEWEST_POOLED * math.prod(lists)

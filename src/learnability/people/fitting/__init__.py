@@ -1,0 +1,1 @@
+"""Fitting learners' settings to people's answers: the plan, the evidence and the estimates."""

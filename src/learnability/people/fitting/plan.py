@@ -1,0 +1,117 @@
+"""The `fit:` block of a study's config, and the candidates that it leads to."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from learnability.errors import suggest
+from learnability.inputs.config import Keys
+from learnability.inputs.settings import Name, Settings
+from learnability.learners import catalogue
+from learnability.learners.ranges import Candidate, Range, Values, checked, draw_candidates, is_pooled
+from learnability.sequences.candidates import CandidateRuns, Listener, RunPlanner, label
+
+MAX_CANDIDATES, MAX_RANGES = 1024, 6
+MAX_EVIDENCE = 60_000_000
+"""Candidates times the numbers that a run keeps. A fit holds them several times over, in 4 GB."""
+SEEDS_APART = 100_000
+"""The most seeds that a study can have."""
+
+
+class FitSettings(Settings):
+    fit: dict[Name, Annotated[dict[str, Values], Field(min_length=1)]] = {}
+    """For a learner's name, the settings to fit. Each has a range, as in `{parser: {forgetting:
+    {between: [0.001, 0.2], log: true}}}`, or a list of values. The best are chosen on some people
+    or papers, and scored on the others."""
+    candidates: int = Field(256, ge=16, le=MAX_CANDIDATES)
+    """How many sets of settings fill each learner's ranges. Raising it simulates only the new
+    ones."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    learner: str
+    ranges: dict[str, Values]
+    candidates: list[Candidate]
+    runs: CandidateRuns
+
+    @property
+    def name(self) -> str:
+        """What the ranking calls it."""
+        return f"{self.learner} (fitted)"
+
+    @property
+    def labels(self) -> list[str]:
+        return [f"{self.learner} ({label(candidate)})" for candidate in self.candidates]
+
+
+def plan_fits(
+    settings: FitSettings,
+    planner: RunPlanner,
+    listeners: list[Listener],
+    folder: str,
+    streams_are_known: bool,
+) -> list[Fit]:
+    """Where people's `streams_are_known`, every candidate hears the streams of the study's seeds."""
+    fits = []
+    for learner, given in settings.fit.items():
+        at = (*planner.at, "fit", learner)
+        if learner not in planner.settings.learners:
+            nearest = suggest(learner, planner.settings.learners)
+            raise planner.document.error(at, f"this is not one of the study's 'learners'. {nearest}")
+        if learner not in planner.models:  # it is optional, and its package is missing
+            continue
+        ranges = _ranges(given, planner, at)
+        candidates = draw_candidates(ranges, settings.candidates)
+        if (values := len(candidates) * sum(each.values for each in listeners)) > MAX_EVIDENCE:
+            raise planner.document.error(
+                at,
+                f"{len(candidates):,} candidates would give {values:,} predictions, over the limit "
+                f"of {MAX_EVIDENCE:,}. Set 'candidates' lower, or list a few values.",
+            )
+        # Runs that are to be pooled need seeds of their own. Others share the learner's seeds.
+        apart = SEEDS_APART if is_pooled(ranges, candidates) else 0
+        runs = planner.plan_runs(
+            learner,
+            [(each, apart * number) for number, each in enumerate(candidates, start=1)],
+            listeners,
+            f"{folder}/fits",
+            at,
+            planner.settings.seeds,
+            streams_are_known and bool(apart),
+        )
+        fits.append(Fit(learner, ranges, candidates, runs))
+    return fits
+
+
+def _ranges(given: dict[str, Values], planner: RunPlanner, at: Keys) -> dict[str, Values]:
+    error, ranges = planner.document.error, {}
+    model = catalogue.load(planner.models[str(at[-1])])
+    for name, values in given.items():
+        if name in ("model", "optional"):
+            raise error((*at, name), "this cannot be fitted. List each model under 'learners'.")
+        if isinstance(values, list):
+            ranges[name] = list({repr(each): each for each in map(_typed, values)}.values())
+            continue
+        is_whole = values.whole or name == "training.epochs"
+        try:
+            ranges |= checked(model, {name: values.model_dump() | {"whole": is_whole}})
+        except ValidationError as fault:
+            raise error((*at, name), f"{fault.errors()[0]['ctx']['error']}.") from None
+    lists = [len(values) for values in ranges.values() if not isinstance(values, Range)]
+    if (count := math.prod(lists)) > MAX_CANDIDATES:
+        raise error(at, f"{count:,} sets are over the limit of {MAX_CANDIDATES:,}. Give ranges.")
+    if (count := len(ranges) - len(lists)) > MAX_RANGES:
+        raise error(at, f"{count} ranges are over the limit of {MAX_RANGES}.")
+    return ranges
+
+
+def _typed(value: Any) -> Any:
+    """The config gives text. Whatever is written as a number is one."""
+    with suppress(ValueError, TypeError):
+        if math.isfinite(number := float(value)) and not isinstance(value, bool):
+            return int(value) if str(value).lstrip("-").isdecimal() else number
+    return value

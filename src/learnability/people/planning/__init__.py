@@ -1,0 +1,1 @@
+"""Before collecting data: how many people a study needs, and which test tells learners apart."""
