@@ -3,8 +3,8 @@ import pytest
 from pydantic import ValidationError
 from scipy import stats
 
-from learnability.people.power import simulate_answers, simulate_power
-from learnability.people.power_settings import PowerSettings
+from learnability.people.planning.power import simulate_answers, simulate_power
+from learnability.people.planning.power_settings import PowerSettings
 
 
 def power(**settings):

@@ -64,6 +64,12 @@ studies:
     slots: {X: b d}
     tests: {t: {pairs: [[a b, b a], [c d, d c]]}}
   no_srn: {like: patterns, learners: {ngram: {}}}
+  recovery:
+    like: patterns
+    learners: {ngram: {}, parser: {}}
+    tests: {u: {pairs: [[a b, d c]]}, v: {pairs: [[a b, b a]]}}
+    recovery: {participants: 5, repeats: 2, runs: 2}
+  fitted: {like: recovery, candidates: 16, fit: {ngram: {smoothing: {between: [0, 1]}}}}
   own_values: {like: patterns, learners: {srn: {hidden: 3, rate: 0.7, training: {epochs: 9}}}}
   second_condition: {like: patterns, conditions: {all: {}, B: {patterns: [a b, c X]}}}
   second_phase: {like: patterns, phases: [{}, {patterns: [a b, c X]}]}
@@ -285,7 +291,19 @@ changes:
     conditions: [patterns, {C: {}}]
     controls: [patterns, false]
     published: [patterns, published.csv]
-    fit: [no_srn, {ngram: {order: [1, 3]}}]
+    fit: [recovery, {ngram: {order: [1, 3]}}]
+    candidates: [fitted, 32]
+    recovery.participants: [recovery, 6]
+    recovery.repeats: [recovery, 3]
+    recovery.question: [recovery, rating]
+    recovery.tests: [recovery, u]
+    recovery.trials: [recovery, 5]
+    recovery.accuracy: [recovery, 0.9]
+    recovery.between_people: [recovery, 1]
+    recovery.between_items: [recovery, 2]
+    recovery.runs: [recovery, 3]
+    recovery.pairs: [recovery, 3]
+    recovery.seed: [recovery, 2]
     replicas.count: [replicas, 3]
     replicas.draw: [replicas, {X: b d e f}]
     replicas.multiverse: [replicas, {training.rate: [0.1, 0.3]}]

@@ -25,6 +25,7 @@ from learnability.engine.running import in_order
 from learnability.errors import InputError
 from learnability.experiment import sequence_site, syllables, verb_site, voices
 from learnability.inputs.config import merged, read_yaml
+from learnability.people.planning.recovery_plan import RecoverySettings
 from learnability.project.in_memory import compute
 from learnability.project.plan import make_plan
 from learnability.project.steps import STEPS
@@ -40,6 +41,8 @@ BLOCKS = {
 }
 OTHER_KIND = {"sequences": "verbs", "verbs": "sequences"}
 REMOVED = object()
+USED_WHOLE = ItemChoice | RecoverySettings
+"""A step takes these as they are, and their features' own tests show what they change."""
 
 # Refusing is all that these can do to a study that is valid without them.
 ONLY_CHECK = {"kind", "enabled", "judgments.question"}
@@ -105,7 +108,7 @@ def without_settings(value):
         return [(key, without_settings(item)) for key, item in value.items()]
     if isinstance(value, list | tuple):
         return [without_settings(item) for item in value]
-    return None if isinstance(value, BaseModel) and not isinstance(value, ItemChoice) else value
+    return None if isinstance(value, BaseModel) and not isinstance(value, USED_WHOLE) else value
 
 
 def effects(plan, aspect):

@@ -83,6 +83,7 @@ def target_files(wildcards):
     reported = {
         "multiverse": "a study with settings to cross under 'multiverse'",
         "replicas": "a study of sequences with 'replicas'",
+        "recovery": "a study of sequences with 'recovery', such as {participants: [20, 80]},",
     }
     needs = reported.get(target, "a study of 'kind: verbs', or one of sequences with 'experiment',")
     files = flow.target_files(target, needs)

@@ -31,6 +31,13 @@ rule power:
     localrule: True
 
 
+rule recovery:
+    """The same as `all`, and whether each design would find the true learner and its settings."""
+    input:
+        SEALED.format(target="recovery"),
+    localrule: True
+
+
 rule write_crate:
     """Record the hash of every result, and the job that made it."""
     input:

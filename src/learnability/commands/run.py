@@ -25,7 +25,7 @@ def main(argv: list[str]) -> int:
         prog="learnability run",
         description="Run a project, on all cores unless told otherwise. After an interruption, "
         "the same command carries on.",
-        epilog="Targets: all (the default), multiverse, replicas, experiment, power. "
+        epilog="Targets: all (the default), multiverse, replicas, experiment, power, recovery. "
         "Useful options: --cores N, --dry-run, --profile slurm, --config, and -p for "
         "Snakemake's own output.",
     )

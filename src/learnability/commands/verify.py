@@ -18,6 +18,7 @@ from learnability.errors import InputError, suggest
 PROCEDURES = {
     "network": "learnability.sequences.training:NetworkTraining",
     "learner": "learnability.sequences.training:LearnerTraining",
+    "candidates": "learnability.sequences.candidate_training:CandidateTraining",
     "replica": "learnability.claims.replicas.training:ReplicaTraining",
     "battery": "learnability.battery.simulation:BatteryRuns",
     "chain": "learnability.verbs.sampling:ChainSampling",
@@ -122,7 +123,7 @@ def _choose(patterns: list[str], listed: list[str], folder: Path) -> list[str]:
 
 
 def _may_run_users_code(name: str) -> bool:
-    return "/learners/" in name or "/replicas/" in name
+    return any(f"/{folder}/" in name for folder in ("learners", "replicas", "fits", "recovery"))
 
 
 def _lineage(name: str) -> list[Path]:

@@ -29,7 +29,7 @@ CHI_SQUARE = 3.841
 RESAMPLES = 8
 NEARLY_ALL, NEAR_END = 0.9, 0.02
 """Shares of a range."""
-ESTIMATES = ["setting", "estimate", "low", "high", "rule", "at_bound", "determined", "note"]
+ESTIMATES = ["setting", "estimate", "low", "high", "rule", "at_bound", "determined", "warning"]
 _TIE = 1e-6
 _AT_ONCE = 2_000_000
 """Candidates times rows. It bounds the memory."""
@@ -40,7 +40,7 @@ class Fitted:
     """A learner whose settings are to be fitted, with its evidence."""
 
     ranges: Mapping[str, Values]
-    candidates: Sequence[Candidate]
+    candidates: list[Candidate]
     by_rule: Mapping[str, Pooled]
 
 
@@ -96,7 +96,7 @@ def _limits_over_units(observations: Observations, shortfalls: np.ndarray) -> np
 
 
 def estimates(fitted: Fitted, fits: pd.DataFrame) -> pd.DataFrame:
-    """A row for each setting, from what `profile` gave. `note` has any warnings."""
+    """A row for each setting, from what `profile` gave. `warning` says what is amiss."""
     tied = np.flatnonzero(fits["deviance"] <= _TIE)
     plausible = [fitted.candidates[each] for each in np.flatnonzero(fits["plausible"])]
     best = tied[_most_central(fitted.ranges, [fitted.candidates[each] for each in tied])]
@@ -108,7 +108,7 @@ def estimates(fitted: Fitted, fits: pd.DataFrame) -> pd.DataFrame:
         else:
             row = _in_list(values, estimate, left)
         rows.append({"setting": name, "estimate": estimate, "rule": fits["rule"][best]} | row)
-    return pd.DataFrame(rows, columns=ESTIMATES)
+    return pd.DataFrame(rows, columns=ESTIMATES, dtype=object)
 
 
 def _most_central(ranges: Mapping[str, Values], tied: list[Candidate]) -> int:
@@ -147,7 +147,7 @@ def _in_range(values: Range, estimate: float, left: list[float], spacing: float)
     if len(left) < 3 and not values.whole:
         notes.append("The candidates are too far apart: narrow the range, or raise 'candidates'.")
     flags = {"at_bound": bool(at_bound), "determined": bool(determined)}
-    return {"low": low, "high": high, "note": join_notes(*notes)} | flags
+    return {"low": low, "high": high, "warning": join_notes(*notes)} | flags
 
 
 def _in_list(values: list[Any], estimate: Any, left: list[Any]) -> dict[str, Any]:
@@ -163,7 +163,7 @@ def _in_list(values: list[Any], estimate: Any, left: list[Any]) -> dict[str, Any
             notes.append("The estimate is at a bound of its list, and the best may lie beyond it.")
     elif determined and len(kept) > 1:
         notes.append(f"These are not ruled out: {', '.join(map(str, kept))}.")
-    return row | {"determined": determined, "note": join_notes(*notes)}
+    return row | {"determined": determined, "warning": join_notes(*notes)}
 
 
 def is_number(value: object) -> bool:

@@ -1,9 +1,26 @@
 """Which pairs of strings would tell learners apart, in a test that is yet to be written."""
 
 import numpy as np
+from scipy.special import expit, logit
+
+from learnability.comparison import rules
 
 MOST_USES = 4
 """Of one string in a test, as when each of four words meets each of four foils."""
+
+
+def of_equal_length(strings: np.ndarray, targets: int) -> np.ndarray:
+    """Each of the first `targets` strings, with each later one that has as many words."""
+    lengths = np.array([len(string.split()) for string in strings])
+    return np.argwhere(lengths[:targets, None] == lengths[targets:]) + np.array([0, targets])
+
+
+def chances_of_target(familiarity: np.ndarray, pairs: np.ndarray, accuracy: float) -> np.ndarray:
+    """How often people who are one learner's runs choose each target. The runs are the rows."""
+    leads = rules.evidence("standardised", "", familiarity[..., None], *pairs.T)
+    assert leads is not None
+    typical = np.sqrt((leads**2).mean()) or 1
+    return expit(logit(accuracy) * leads / typical).mean(axis=0)
 
 
 def disagreement(chances: np.ndarray) -> np.ndarray:

@@ -38,9 +38,7 @@ class Pooled:
             yield self.evidence + (self.weights * signs) @ self.noise
 
 
-def pool(
-    ranges: Mapping[str, Values], candidates: list[Candidate], evidence: np.ndarray
-) -> Pooled:
+def pool(ranges: Mapping[str, Values], candidates: list[Candidate], evidence: np.ndarray) -> Pooled:
     """Candidates are pooled along ranges. Those that differ in a listed value never are."""
     shares = [
         values.shares(np.array([each[name] for each in candidates]))

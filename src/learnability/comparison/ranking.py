@@ -45,22 +45,41 @@ class _Result:
     p_baseline: float
 
 
-def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> Comparison:
-    """Fit, hold out and rank. Each learner's evidence has a row for each of its candidates."""
+def reliable_losses(
+    observations: Observations, evidence: Mapping[Key, np.ndarray]
+) -> dict[Key, float]:
+    """The held-out loss of each learner that beats the baseline, as `compare` would find it."""
+    baseline, fits, p_values = _fit_and_test(observations, evidence)
+    level = _result(observations, BASELINE, baseline, np.nan)
+    results = {
+        key: _result(observations, key[0], fit, p)
+        for key, fit, p in zip(evidence, fits, p_values, strict=True)
+    }
+    return {key: own.loss for key, own in results.items() if _beats_baseline(own, level)}
+
+
+def _fit_and_test(
+    observations: Observations, evidence: Mapping[Key, np.ndarray]
+) -> tuple[HeldOut, list[HeldOut], np.ndarray]:
+    """The baseline's fit, each learner's, and each learner's p for doing better than that."""
     learners = list(evidence.values())
     baseline, *fits = held_out.predict(observations, [np.zeros_like(learners[0][:1]), *learners])
     measure = observations.measure
     p_values = rise_p_values(*measure.beyond_baseline(observations, np.concatenate(learners)))
     starts = np.cumsum([0, *map(len, learners[:-1])])
+    return baseline, fits, np.minimum.reduceat(p_values, starts)
+
+
+def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> Comparison:
+    """Fit, hold out and rank. Each learner's evidence has a row for each of its candidates."""
+    baseline, fits, p_values = _fit_and_test(observations, evidence)
     results: dict[str, list[_Result]] = {}
-    for (name, rule), fit, p in zip(
-        evidence, fits, np.minimum.reduceat(p_values, starts), strict=True
-    ):
+    for (name, rule), fit, p in zip(evidence, fits, p_values, strict=True):
         results.setdefault(rule, []).append(_result(observations, name, fit, p))
 
     level, ceiling = (
         _result(observations, BASELINE, baseline, np.nan),
-        measure.ceiling(observations),
+        observations.measure.ceiling(observations),
     )
     ranking, pairs = [], []
     for rule, own in results.items():

@@ -8,18 +8,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit, logit, ndtr, ndtri
 
-from learnability.comparison import BASELINE, held_out
+from learnability.comparison import BASELINE
 from learnability.comparison.measures import Judgment
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import Observations
-from learnability.comparison.ranking import Key
+from learnability.comparison.ranking import Key, reliable_losses
+from learnability.comparison.reliability import mean_intervals
 
 SD = 0.2
 """Of a rating, as a share of its scale, or of a log time. Effects are set in proportion to it."""
-STUDIES = ["participants", "true", "repeat", "learner", "loss"]
+NEGLIGIBLE = 0.2
+"""A share of typical evidence. The mean of some dozens of random runs varies by less."""
 
 
 @dataclass(frozen=True)
@@ -66,31 +67,36 @@ def in_typical_sizes(design: Observations, runs: np.ndarray) -> np.ndarray:
     return runs / (np.sqrt(squares) or 1)
 
 
-def held_out_losses(people: Observations, evidence: Mapping[Key, np.ndarray]) -> dict[str, float]:
-    """The baseline's loss, and each learner's under its better rule, as the ranking has them."""
-    learners = list(evidence.values())
-    fits = held_out.predict(people, [np.zeros_like(learners[0][:1]), *learners])
-    losses: dict[str, float] = {}
-    for name, fit in zip([BASELINE, *(name for name, _ in evidence)], fits, strict=True):
-        loss = round(float(people.measure.loss(fit.predicted, people.response).mean()), 9)
-        losses[name] = min(loss, losses.get(name, np.inf))
-    return losses
+def level_prediction(design: Observations, runs: np.ndarray) -> int | None:
+    """For a learner with the same evidence on every trial: 1 if it favours targets, -1 foils, or 0.
 
-
-def confusion(studies: pd.DataFrame) -> pd.DataFrame:
-    """From `STUDIES`: how often each learner was `chosen`, and how often the true one was `ahead`.
-
-    Learners that tie share a study. One that only ties with the baseline is not chosen.
+    It is None for any other learner. `runs` are by truth and run, in typical sizes.
     """
-    names, rows = [*studies["true"].unique(), BASELINE], []
-    for (size, true), own in studies.groupby(["participants", "true"], sort=False):
-        loss = own.pivot_table("loss", "repeat", "learner")[names]
-        is_best = loss.eq(loss.min(axis=1), axis=0)
-        is_best.loc[is_best[BASELINE], names[:-1]] = False
-        share = is_best.div(is_best.sum(axis=1), axis=0).mean()
-        ahead = loss.gt(loss[true], axis=0).mean().drop(true)
-        rows += [(size, true, name, share[name], ahead.get(name, np.nan)) for name in names]
-    return pd.DataFrame(rows, columns=["participants", "true", "chosen", "share", "ahead"])
+    if not isinstance(design.measure, Judgment):
+        return None
+    means = runs.mean(axis=1)[:, design.kind]
+    if np.median(means.std(axis=1)) > NEGLIGIBLE:
+        return None
+    return int(np.sign(means.mean())) if abs(means.mean()) > NEGLIGIBLE else 0
+
+
+def chosen(
+    people: Observations, evidence: Mapping[Key, np.ndarray], level: Mapping[str, int | None]
+) -> list[str]:
+    """Who gets the credit for a study. Several share it if they tie.
+
+    It is the likeliest of the learners that beat the baseline. A learner with a `level` prediction
+    never can, since it is the baseline. So if nobody does, the credit goes to any such learner
+    that is on the same side of chance as the people, and failing that to the baseline.
+    """
+    if losses := reliable_losses(people, evidence):
+        least = min(losses.values())
+        return list(dict.fromkeys(name for (name, _), loss in losses.items() if loss == least))
+    side = 0
+    if isinstance(people.measure, Judgment) and not people.measure.has_criterion:
+        ((_, low, high),) = mean_intervals(people, people.response[None])
+        side = int(low > 0.5) - int(high < 0.5)
+    return [name for name, own in level.items() if own == side] or [BASELINE]
 
 
 def with_pilot(noise: Noise, pilot: Observations, evidence: Mapping[Key, np.ndarray]) -> Noise:

@@ -10,6 +10,7 @@ from pydantic import Discriminator, Field, Tag, TypeAdapter, model_validator
 
 from learnability.inputs.settings import Settings
 from learnability.learners.options import settings_model
+from learnability.learners.streams import Stream, permutation, stream
 
 Candidate = dict[str, Any]
 """A value for each setting that is fitted."""
@@ -110,3 +111,11 @@ def is_pooled(ranges: Mapping[str, Values], candidates: list[Candidate]) -> bool
     """Whether the candidates lie close enough to borrow each other's runs."""
     lists = [len(values) for values in ranges.values() if not isinstance(values, Range)]
     return len(candidates) >= FEWEST_POOLED * math.prod(lists)
+
+
+def spread_out(ranges: Mapping[str, Values], count: int) -> list[Candidate]:
+    """True settings to recover: a Latin hypercube, with one in each equal stretch of each range."""
+    bits = stream(1, Stream.RESAMPLING)
+    shares = np.column_stack([(permutation(bits, count) + 0.5) / count for _ in ranges])
+    rows = (map(_value, ranges.values(), point) for point in shares.tolist())
+    return [dict(zip(ranges, row, strict=True)) for row in rows]

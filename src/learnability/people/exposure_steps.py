@@ -2,6 +2,8 @@
 
 from learnability.engine.files import Files
 from learnability.engine.steps import step
+from learnability.people.fitting.plan import Fit
+from learnability.people.fitting.steps import candidate_files, cost_of_fitting
 from learnability.people.records import Judgments
 from learnability.people.steps import answered_during_exposure, people_figures, people_tables
 from learnability.sequences.cohorts import LearnerCohort
@@ -9,32 +11,36 @@ from learnability.sequences.language.conditions import Condition
 
 
 @step(
-    inputs=[lambda study: study.learners],
+    inputs=[lambda study: study.learners, candidate_files],
     outputs=[
         *people_tables("exclusions", "accuracy", "trials", "ranking", "differences", "fits"),
         *people_tables("curves"),
         "people_trials.R",
     ],
     when=answered_during_exposure,
+    cost=cost_of_fitting,
 )
 def follow_people(
     files: Files,
     judgments: Judgments,
     learners: list[LearnerCohort],
     conditions: list[Condition],
+    fits: list[Fit],
     note: str,
 ) -> None:
     """Predict each guess or time from each learner's trace, rank the learners, and give curves."""
     from learnability.comparison.measures import DURING_EXPOSURE
     from learnability.people import exposure_results, mixed_model, tables
     from learnability.people.exposure_table import exposure_table
+    from learnability.people.fitting.evidence import fitted_evidence
     from learnability.people.predictions import Predictions, evidence_of_traces
 
     measure = DURING_EXPOSURE[judgments.question]
     heard = exposure_results.in_order(exposure_table(judgments), conditions)
     course = measure.observe(heard)
     evidence, untraced = evidence_of_traces(course, files, learners, conditions)
-    found = Predictions(course, evidence, {}, untraced)
+    evidence |= fitted_evidence(files, fits, course)
+    found = Predictions(course, evidence, {fit.name: fit.labels for fit in fits}, untraced)
 
     trials = exposure_results.analysed_trials(heard, measure, course)
     tables.write(

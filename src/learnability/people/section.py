@@ -115,6 +115,4 @@ def findings(judgments: Judgments | None, results: Results) -> list[Block]:
     if results.has("people_trials.R"):
         files = f"{results.folder}/people_trials.csv has each trial with each learner's prediction"
         blocks.append(paragraph(f"{files}, and people_trials.R tests those in lme4."))
-    if results.has("figures/power.png"):
-        blocks += [heading("Planning an experiment"), results.figure("power", *FIGURES["power"])]
     return blocks

@@ -5,7 +5,8 @@ from pathlib import Path
 from learnability.engine.files import Files
 from learnability.engine.learning.simulation import RESULTS, Cost
 from learnability.engine.steps import step
-from learnability.people.entrants import Entrant
+from learnability.people.fitting.plan import Fit
+from learnability.people.fitting.steps import candidate_files, cost_of_fitting
 from learnability.people.records import Judgments
 from learnability.people.steps import judgments_of, people_figures, people_tables, took_a_test
 from learnability.sequences.cohorts import LearnerCohort
@@ -99,39 +100,35 @@ def rerun_streams(
 
 
 @step(
-    inputs=["familiarity.csv", _answers_on_streams],
+    inputs=["familiarity.csv", _answers_on_streams, candidate_files],
     outputs=[
         *people_tables("trials", "ranking", "differences", "fits", "predictions", "best"),
         "people_trials.R",
     ],
     when=_judged_strings,
+    cost=cost_of_fitting,
 )
 def predict_people(
     files: Files,
     judgments: Judgments,
     conditions: list[Condition],
-    entrants: dict[str, Entrant],
+    fits: list[Fit],
     note: str,
 ) -> None:
     """Predict each answer from each learner, rank the learners, and write the script for lme4."""
-    import numpy as np
     import pandas as pd
 
     from learnability.comparison.measures import JUDGMENTS
     from learnability.people import accuracy, mixed_model, string_tables, tables
+    from learnability.people.fitting.evidence import fitted_evidence
     from learnability.people.predictions import Predictions, evidence_of_learners
 
     trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
     observations = JUDGMENTS[judgments.question].observe(trials)
     answers = [files.table(name) for name in ("familiarity.csv", _ON_STREAMS) if name in files]
-    each = evidence_of_learners(observations, pd.concat([own for own in answers if len(own)]))
-    evidence = {
-        (name, rule): np.concatenate([each[own, rule] for own in entrant.learners])
-        for name, entrant in entrants.items()
-        for rule in observations.measure.rules
-        if all((own, rule) in each for own in entrant.learners)
-    }
-    found = Predictions(observations, evidence, {n: e.learners for n, e in entrants.items()})
+    evidence = evidence_of_learners(observations, pd.concat([own for own in answers if len(own)]))
+    evidence |= fitted_evidence(files, fits, observations)
+    found = Predictions(observations, evidence, {fit.name: fit.labels for fit in fits})
 
     predicted = {key: fit.predicted for key, fit in found.comparison.learners.items()}
     learner, rule = found.best

@@ -34,6 +34,7 @@ def warn_of_idle_settings(study: Sequences | Verbs) -> None:
     if isinstance(study, Sequences):
         _warn_of_replaced(study)
         reasons += [*_of_language(study), *_of_learners(study), *_of_experiment(study)]
+        reasons += _of_fitting(study)
         blocks = [written, *(changes or {} for changes in study.settings.conditions.values())]
     else:
         blocks = [written]
@@ -195,6 +196,21 @@ def _of_stimuli(design: SessionPlan) -> Reasons:
         yield speech, "the speech is recorded"
     if not design.keys:
         yield ["experiment.stimuli"], "it has only keys, and people press none for a word"
+
+
+def _of_fitting(study: Sequences) -> Reasons:
+    settings = study.settings
+    if not (settings.judgments or settings.recovery or settings.battery):
+        yield ["fit"], "the study has no 'judgments' or 'recovery' to fit"
+    ranges = [each for own in settings.fit.values() for each in own.values()]
+    if all(isinstance(each, list) for each in ranges):
+        yield ["candidates"], "no setting under 'fit' has a range"
+    elif settings.battery and not study.fits:
+        yield ["candidates"], "the leaderboard has a number of its own"
+    if study.recovery and study.recovery.listeners[0].stimuli.trace:
+        yield _under("recovery", "tests", "trials", "between_items"), "people take no test"
+    if study.recovery and not study.recovery.possible:
+        yield ["recovery.pairs"], "ranking pairs needs two learners, and one language with a test"
 
 
 def _own_settings(study: Sequences, learner: str, condition: str) -> list[dict[str, Any]]:

@@ -68,10 +68,14 @@ class StudyResults:
 
 
 def run_plan(plan: Plan, label: str, progress: bool, only: str = "") -> StudyResults:
-    """All but the report, with any multiverse or replicas; or `only` one step and its inputs."""
+    """All but the report, with any multiverse, replicas or recovery. Or `only` one step."""
     steps = {name: replace(step, divides=()) for name, step in STEPS.items() if not step.shows}
     graph = Graph(plan, steps)
-    wanted = [job for name in ("all", "multiverse", "replicas") for job in graph.of_target(name)]
+    wanted = [
+        job
+        for name in ("all", "multiverse", "replicas", "recovery")
+        for job in graph.of_target(name)
+    ]
     simulations, jobs = in_order(graph, [graph.jobs[only, FOLDER]] if only else wanted)
     drawing = [job for job in jobs if len(job.step.figures) == len(job.step.outputs)]
     now = [job for job in jobs if job not in drawing]

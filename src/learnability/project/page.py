@@ -15,6 +15,8 @@ from learnability.engine.storage.hdf5 import read_attributes
 from learnability.engine.storage.provenance import named_commit, now
 from learnability.notes import log
 from learnability.people import section as people
+from learnability.people.fitting import section as fitted
+from learnability.people.planning import section as planning
 from learnability.people.verbs import rating_section as rated
 from learnability.project.studies import LeaderboardOnly, Sequences, VerbConditions, Verbs
 from learnability.project.studies import ProjectStudy as Study
@@ -104,10 +106,12 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
         *published,
         paragraph(parts.language(study)),
         *of_people,
+        *fitted.opening(results),
         figure,
         *(rated.headline(ratings, results) if ratings else parts.headline(study, results)),
         *([paragraph(claims.tally(judged))] if len(judged) else []),
         *([paragraph(across)] if across else []),
+        *planning.opening(results),
         *warnings(*parts.cautions(study, results)),
         *warnings(
             *people.cautions(settings.judgments, study.judgments, design.note if design else "")
@@ -120,11 +124,14 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
         *(rated.findings(ratings, results) if ratings else []),
         *parts.findings(study, results),
         *people.findings(study.judgments, results),
+        *fitted.findings(results),
+        *planning.findings(results),
         *replicas.findings(tuple(copies[0].choices) if copies else (), results),
         *claims.findings(study.readings, results, getattr(study, "conditions", [])),
         heading("Methods"),
         *parts.methods(study, results),
         *people.methods(study.judgments, results),
+        *fitted.methods(getattr(study, "fits", []), results),
         *([heading("Assumptions"), bullets(settings.assumptions)] if settings.assumptions else []),
         heading("Diagnostics"),
         *parts.diagnostics(study, results),

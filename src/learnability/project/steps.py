@@ -10,8 +10,10 @@ from learnability.engine.files import Files
 from learnability.engine.steps import step, steps_in
 from learnability.experiment import steps as experiment
 from learnability.inputs.roles import ColumnRole
-from learnability.people import exposure_steps, power_steps, sequence_steps
+from learnability.people import exposure_steps, sequence_steps
 from learnability.people import steps as people
+from learnability.people.fitting import steps as fitting
+from learnability.people.planning import power_steps, recovery_steps
 from learnability.people.verbs import steps as verb_steps
 from learnability.sequences import steps as sequences
 from learnability.verbs import steps as verbs
@@ -27,7 +29,7 @@ def list_columns(files: Files, columns: list[ColumnRole]) -> None:
 
 @step(
     inputs=[lambda plan: [cohort for study in plan.main for cohort in study.cohorts]],
-    shows=["all", "multiverse", "replicas", "power"],
+    shows=["all", "multiverse", "replicas", "power", "recovery"],
     outputs=["report.html", "summary.txt"],
     templates=["report/page.*"],
     whole_project=True,
@@ -42,6 +44,16 @@ def write_report(files: Files, main: list[Any]) -> None:
 
 
 STEPS = steps_in(
-    *(sequences, verbs, people, verb_steps, sequence_steps, exposure_steps, power_steps),
+    *(
+        sequences,
+        verbs,
+        people,
+        verb_steps,
+        sequence_steps,
+        exposure_steps,
+        fitting,
+        power_steps,
+        recovery_steps,
+    ),
     *(experiment, claims, replicas, battery, sys.modules[__name__]),
 )

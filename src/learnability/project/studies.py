@@ -22,16 +22,19 @@ from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
 from learnability.inputs.roles import reading_tables
 from learnability.learners import user_code
-from learnability.people.entrants import Entrant, FitSettings, list_entrants, with_candidates
-from learnability.people.power_settings import PowerSettings, SequencePower
+from learnability.people.fitting.plan import Fit, FitSettings
+from learnability.people.planning.power_settings import PowerSettings, SequencePower
+from learnability.people.planning.recovery_plan import Recovery, RecoverySettings
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import has_files, read_judgments
 from learnability.people.records import Judgments
 from learnability.people.settings import HeardSettings, JudgmentSettings
 from learnability.people.verbs.ratings import Ratings, RatingSettings, read_ratings
 from learnability.people.verbs.reconstructed import Reconstructed, read_reconstructed
+from learnability.project.fitting import plan_fitting
 from learnability.project.heard import Heard, HeardStudy, follows_logs
-from learnability.sequences.language.conditions import Condition
+from learnability.sequences.candidates import RunPlanner
+from learnability.sequences.language.conditions import Condition, resolve_conditions
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.study import SequenceStudy, main_learner, resolve_sequences
 from learnability.verbs.counts import read_counts
@@ -50,6 +53,8 @@ class SequenceConfig(FitSettings, SequenceSettings):
     experiment: SequenceExperiment | None = None
     """For the targets `experiment` and `power`: the same language and tests, for people."""
     power: SequencePower = SequencePower()
+    recovery: RecoverySettings | None = None
+    """For the target `recovery`: whether this design would find the true learner and settings."""
     battery: BatteryEntry | None = None
     """What people did in the published experiment that this study restates. It puts the study on
     the leaderboard."""
@@ -86,7 +91,8 @@ class _Additions:
 @dataclass(frozen=True, kw_only=True)
 class Sequences(_Additions, SequenceStudy):
     settings: SequenceConfig
-    entrants: dict[str, Entrant]
+    fits: list[Fit]
+    recovery: Recovery | None
     design: SessionPlan | None
     """Its experiment for people."""
     language: list[Condition] = field(default_factory=list)
@@ -102,9 +108,17 @@ class Sequences(_Additions, SequenceStudy):
         return self.language or self.conditions
 
     @property
+    def pilot(self) -> Judgments | None:
+        """The answers that its recovery takes the noise from, if the noise is not given."""
+        return None if self.recovery and self.recovery.settings.accuracy else self.judgments
+
+    @property
     def all_cohorts(self) -> list[Cohort]:
+        candidates = [cohort for fit in self.fits for cohort in fit.runs.cohorts]
+        if self.recovery:
+            candidates += [*self.recovery.cohorts, *self.recovery.cohorts_for_pairs]
         runs = self.published_experiment.runs.values() if self.published_experiment else ()
-        return [*self.cohorts, *self.replicas, *runs]
+        return [*self.cohorts, *self.replicas, *runs, *candidates]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,8 +163,6 @@ def resolve_study(
         nearest = suggest(str(kind), KINDS) if kind else ""
         raise document.error((*at, "kind"), f"this should be 'sequences' or 'verbs'. {nearest}")
     model: Any = SequenceConfig if kind == "sequences" else VerbConfig
-    if kind == "sequences":
-        values = with_candidates(values, document, at)
     settings = document.validate(model, values, at)
     with reading_tables(settings) as columns:
         if kind == "sequences":
@@ -167,7 +179,15 @@ def resolve_study(
 
 def for_leaderboard(study: Sequences, document: Document, at: Keys) -> LeaderboardOnly:
     """What is left of a study with `battery.leaderboard_only`."""
-    for key in ("judgments", "claims", "multiverse", "replicas", "experiment", "published"):
+    for key in (
+        "judgments",
+        "claims",
+        "multiverse",
+        "replicas",
+        "experiment",
+        "published",
+        "recovery",
+    ):
         if getattr(study.settings, key):
             cause = "this needs the study's ordinary tables, so remove 'battery.leaderboard_only'."
             raise document.error((*at, key), cause)
@@ -196,7 +216,8 @@ def _sequences(
     heard, judgments, language = Heard([], None, [])
     if follows_logs(settings):
         heard, judgments, language = HeardStudy(settings, words_of_files, document, at).read()
-    parts = resolve_sequences(settings, folder, document, at, heard)
+    written_out = heard or resolve_conditions(settings, document, at)
+    parts = resolve_sequences(settings, folder, document, at, written_out)
     conditions, design = {each.name: each for each in parts["conditions"]}, None
     if settings.experiment and (language or not heard):
         design = resolve_design(
@@ -216,16 +237,17 @@ def _sequences(
         judgments = read_judgments(
             settings.judgments, tests=tests, heard_hash=hashed, words_of_files=words_of_files
         )
-    entrants = list_entrants(parts["learners"], settings.fit)
+    planner = RunPlanner(settings, written_out, parts["learners"], document, at)
+    fits, recovery = plan_fitting(settings, planner, judgments, design, folder)
     if settings.battery:
         entry = completed(settings.battery, parts["conditions"], settings.factor, document, at)
-        cohorts = [cohort for cohort in parts["learners"] if cohort.learner in entrants]
         parts["published_experiment"] = plan_experiment(
-            name, folder, entry, parts["conditions"], cohorts, settings.fit, parts["note"]
+            name, folder, entry, parts["conditions"], parts["learners"], settings.fit, parts["note"]
         )
     return parts | {
         "judgments": judgments,
-        "entrants": entrants,
+        "fits": fits,
+        "recovery": recovery,
         "design": design,
         "language": language,
     }

@@ -116,6 +116,10 @@ class Results:
     def read(self, name: str, text: tuple[str, ...] = ()) -> pd.DataFrame:
         return self.files.table(self._path(f"{name}.csv"), text)
 
+    def text(self, file: str) -> str:
+        with self.files.open(self._path(file)) as opened:
+            return opened.read().decode()
+
     def table(
         self,
         name: str,

@@ -118,7 +118,9 @@ def _kept(run: LearnerTraining) -> Arrays:
     assert run.stimuli is not None
     if run.stimuli.trace:
         trace = run.trace()
-        return replace(trace, expected=trace.expected.astype(np.float32)).as_arrays() if trace else {}
+        return (
+            replace(trace, expected=trace.expected.astype(np.float32)).as_arrays() if trace else {}
+        )
     answers = [found for _, found in sorted(answers_after(run).items())]
     return {
         "familiarity": np.concatenate([each.familiarity for each in answers]),

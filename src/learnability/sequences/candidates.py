@@ -1,6 +1,6 @@
 """Runs of a learner at other settings than its own: planning them, and reading their answers.
 
-Candidates are not learners. They have no rows in the learners' tables, no controls and no file each.
+Candidates are not learners. They get no rows in learners' tables, no controls and no file each.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -102,7 +102,7 @@ class RunPlanner:
     def listeners(self, traced: bool) -> list[Listener]:
         """Each participant with a log of their own, or else one for each condition.
 
-        A trace is of one stream, so with `traced` a condition has one for each of the study's seeds.
+        A trace is of one stream, so with `traced` each of the study's seeds is a listener.
         """
         found = []
         for condition in self.conditions:

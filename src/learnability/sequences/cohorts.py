@@ -63,6 +63,34 @@ class LearnerCohort(Cohort):
         return sum(epochs[:phase]) if phase else sum(epochs) + self.recipe.length
 
 
+@dataclass(frozen=True)
+class Changed:
+    """A learner with some of its settings changed, as a run of it needs them."""
+
+    model: str
+    options: dict[str, Any]
+    epochs: list[int]
+    """Of each phase."""
+    reset_at_test: bool
+    cost: Cost
+
+
+def changed_learner(
+    name: str,
+    changes: dict[str, Any],
+    condition: Condition,
+    study: SequenceSettings,
+    document: Document,
+    at: Keys,
+    written_at: Keys,
+) -> Changed:
+    """The changes are checked as the learner's own settings are. A fault is at `written_at`."""
+    learners = {name: merged(condition.settings.learners[name] or {}, changes)}
+    settings = condition.settings.model_copy(update={"learners": learners})
+    condition = replace(condition, settings=settings)
+    return _LearnerInCondition(name, condition, study, document, at, written_at).changed()
+
+
 def plan_cohorts(
     settings: SequenceSettings,
     conditions: list[Condition],
@@ -154,11 +182,19 @@ class _LearnerInCondition:
     """One learner in one condition. Each fault is blamed on the setting that caused it."""
 
     def __init__(
-        self, name: str, condition: Condition, study: SequenceSettings, document: Document, at: Keys
+        self,
+        name: str,
+        condition: Condition,
+        study: SequenceSettings,
+        document: Document,
+        at: Keys,
+        written_at: Keys = (),
     ) -> None:
         self.name, self.document, self.study_at = name, document, at
         self.at = (*at, "conditions", condition.name)
         self.places = (*self.at, "learners", name), (*at, "learners", name)
+        if written_at:
+            self.places = written_at, written_at
         self.given = dict(condition.settings.learners[name] or {})
         self.model = self._blamed(("model",), lambda: self._model(self.given.pop("model", name)))
         self.kind: type[Learner] = catalogue.load(self.model)
@@ -201,7 +237,7 @@ class _LearnerInCondition:
         if self.model == SRN:
             networks.check_size(condition, self._design_error)
             recipe = networks.recipe(condition)
-            cost, chosen = networks.cost(condition), networks.options(recipe)
+            cost, chosen = networks.cost(condition), networks.chosen(condition)
             shown = chosen
         else:
             chosen, shown = self._options()
@@ -222,6 +258,19 @@ class _LearnerInCondition:
             words=condition.sweeps,
             reset_at_test=bool(condition.settings.testing.reset_context),
         )
+
+    def changed(self) -> Changed:
+        condition = self.condition
+        if condition.settings.trace and has(self.kind, "trace"):
+            self._check_trace()
+        if self.model == SRN:
+            networks.check_size(condition, self._design_error)
+            chosen, cost = networks.chosen(condition), networks.cost(condition)
+        else:
+            chosen, cost = self._options()[0], self._cost()
+        epochs = [phase.epochs for phase in condition.phases]
+        reset = bool(condition.settings.testing.reset_context)
+        return Changed(self.model, chosen, epochs, reset, cost)
 
     def _check_trace(self) -> None:
         design, words = self.condition.settings, self.condition.sweeps

@@ -12,6 +12,7 @@ from learnability.inputs.config import Document
 from learnability.learners.contract import Learner, has
 from learnability.learners.faults import ask_familiarity, reporting_faults
 from learnability.sequences.cohorts import with_stimuli
+from learnability.sequences.language.conditions import resolve_conditions
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.study import resolve_sequences
@@ -41,7 +42,9 @@ def check_conformance(model: object, settings: dict[str, Any]) -> None:
     document = Document(Path("check_learner"))
     for pause in ("#", None):
         values = _LANGUAGE | {"pause": pause, "learners": {"learner": {"model": model, **settings}}}
-        study = resolve_sequences(document.validate(SequenceSettings, values, ()), "", document, ())
+        settings = document.validate(SequenceSettings, values, ())
+        conditions = resolve_conditions(settings, document, ())
+        study = resolve_sequences(settings, "", document, (), conditions)
         cohort, stimuli = next(with_stimuli(study["learners"], study["conditions"]))
         _check(stimuli, lambda: procedure_for(cohort.recipe, SEED))  # noqa: B023
 

@@ -54,11 +54,6 @@ def recipe(condition: Condition) -> Recipe:
         heard = condition.heard_words().union(pause)
         rows = [row for row in rows if lexicon.words[row] in heard]
     words = [lexicon.words[row] for row in rows]
-    settings = {
-        key: getattr(getattr(design, block), key)
-        for block, keys in _SETTINGS.items()
-        for key in keys
-    }
     inputs = {
         "words": words,
         "codes": [lexicon.codes[row] for row in rows] if lexicon.codes else None,
@@ -71,13 +66,18 @@ def recipe(condition: Condition) -> Recipe:
         "learnability.sequences.training:NetworkTraining",
         SRN.version,
         design.training.epochs,
-        settings | {"order": design.training.order},
+        chosen(condition) | {"order": design.training.order},
         inputs,
     )
 
 
-def options(recipe: Recipe) -> dict[str, Any]:
-    return {key: value for key, value in recipe.settings.items() if key != "order"}
+def chosen(condition: Condition) -> dict[str, Any]:
+    """The settings that the model is made with."""
+    return {
+        key: getattr(getattr(condition.settings, block), key)
+        for block, keys in _SETTINGS.items()
+        for key in keys
+    }
 
 
 def check_size(condition: Condition, error: Blame) -> None:

@@ -10,6 +10,7 @@ from learnability.engine.learning.simulation import Recipe
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.errors import naming
 from learnability.learners import catalogue
+from learnability.learners.arrays import joined, separated
 from learnability.sequences.simulate import start_training
 from learnability.sequences.stimuli import Stimuli
 
@@ -62,26 +63,7 @@ class ParticipantsTraining:
         return self.state()
 
 
-def joined(kept: list[Arrays]) -> Arrays:
-    """Everyone's arrays of one name, end to end, since a file is slow to hold many small ones.
-
-    `NAME/values` has the values, and `NAME/shapes` a row for each array: its owner and its shape.
-    """
-    arrays: Arrays = {}
-    for name in sorted({name for own in kept for name in own}):
-        having = [(number, own[name]) for number, own in enumerate(kept) if name in own]
-        arrays[f"{name}/values"] = np.concatenate([array.ravel() for _, array in having])
-        arrays[f"{name}/shapes"] = np.array([(n, *array.shape) for n, array in having], np.int64)
-    return arrays
-
-
 def by_participant(arrays: Arrays) -> dict[str, Arrays]:
     """Each participant's own arrays, from a `ParticipantsTraining`'s file."""
     names = arrays["participants"].tolist()
-    kept: list[Arrays] = [{} for _ in names]
-    for name in (each.removesuffix("/shapes") for each in arrays if each.endswith("/shapes")):
-        values, shapes = arrays[f"{name}/values"], arrays[f"{name}/shapes"]
-        parts = np.split(values, shapes[:, 1:].prod(axis=1).cumsum()[:-1])
-        for (number, *shape), part in zip(shapes.tolist(), parts, strict=True):
-            kept[number][name] = part.reshape(shape)
-    return dict(zip(names, kept, strict=True))
+    return dict(zip(names, separated(arrays, len(names)), strict=True))

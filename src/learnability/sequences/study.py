@@ -1,6 +1,5 @@
 """A study of sequences, with its language written out and its learners found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,7 +8,7 @@ from learnability.engine.study import Study, shortened
 from learnability.inputs.config import Document, Keys
 from learnability.learners import catalogue
 from learnability.sequences.cohorts import SRN, LearnerCohort, plan_cohorts
-from learnability.sequences.language.conditions import Condition, resolve_conditions
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean, read_published
 from learnability.sequences.settings import SequenceSettings
 
@@ -122,13 +121,12 @@ def resolve_sequences(
     folder: str,
     document: Document,
     at: Keys,
-    heard: Sequence[Condition] = (),
+    written_out: list[Condition],
 ) -> dict[str, Any]:
     """The attributes of a `SequenceStudy` that follow from its settings.
 
-    `heard` are conditions with participants, in place of those that the settings describe.
+    `written_out` are its conditions: those that the settings describe, or participants' logs.
     """
-    written_out = list(heard) or resolve_conditions(settings, document, at)
     conditions, learners = plan_cohorts(settings, written_out, folder, document, at)
     epochs = min(condition.epochs for condition in conditions)
     controlled, pauses = settings.controls, {c.name: c.settings.pause for c in conditions}

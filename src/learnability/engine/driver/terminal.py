@@ -23,6 +23,7 @@ from learnability.engine.steps import PROJECT
 FILE_SECONDS = 0.005
 """What it costs any step to take in one more file, on a slow node."""
 _SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv")
+_SHOWN += ("recovery.csv", "best_pairs.csv")
 _ERROR_IN_LOG = re.compile(r"^(Error: |\w+ failed\.$).*", re.MULTILINE | re.DOTALL)
 
 
@@ -98,6 +99,8 @@ class Terminal:
         made = self.snakemake.outputs()
         if (summary := RESULTS / "summary.txt") in made:
             print(f"\n{summary.read_text('utf-8')}")
+        for path in sorted(path for path in made if path.name == "power.txt"):
+            print(f"\n{path.parent.relative_to(RESULTS)}\n{path.read_text('utf-8')}")
         shown = sorted(made & self.snakemake.target_files())
         for name in reversed(_SHOWN):
             shown += sorted(path for path in made if path.match(name))

@@ -6,17 +6,30 @@ import numpy as np
 import pandas as pd
 
 from learnability.comparison.estimates import Fitted
-from learnability.comparison.measures import Judgment
+from learnability.comparison.measures import MEASURES, Judgment
 from learnability.comparison.observations import Observations
 from learnability.comparison.pooling import pool
 from learnability.comparison.ranking import Key
 from learnability.engine.files import Files
+from learnability.people import accuracy
+from learnability.people.exposure_table import exposure_table
 from learnability.people.fitting.plan import Fit
+from learnability.people.records import Judgments
 from learnability.sequences.candidates import CandidateRuns, Run
+from learnability.sequences.language.conditions import Condition
 from learnability.sequences.trace import Trace, stored_trace
 
 Copies = dict[tuple[str, str], list[str]]
 """For a condition and a listener, the simulated participants who get that listener's stream."""
+
+
+def observed(judgments: Judgments, conditions: list[Condition]) -> Observations:
+    """People's answers, as the ranking takes them."""
+    if judgments.during_exposure:
+        trials = exposure_table(judgments)
+    else:
+        trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
+    return MEASURES[judgments.question].observe(trials)
 
 
 def fitted_evidence(

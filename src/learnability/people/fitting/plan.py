@@ -11,7 +11,15 @@ from learnability.errors import suggest
 from learnability.inputs.config import Keys
 from learnability.inputs.settings import Name, Settings
 from learnability.learners import catalogue
-from learnability.learners.ranges import Candidate, Range, Values, checked, draw_candidates, is_pooled
+from learnability.learners.contract import has
+from learnability.learners.ranges import (
+    Candidate,
+    Range,
+    Values,
+    checked,
+    draw_candidates,
+    is_pooled,
+)
 from learnability.sequences.candidates import CandidateRuns, Listener, RunPlanner, label
 
 MAX_CANDIDATES, MAX_RANGES = 1024, 6
@@ -44,8 +52,22 @@ class Fit:
         return f"{self.learner} (fitted)"
 
     @property
+    def predictions(self) -> int:
+        return len(self.candidates) * sum(each.values for each in self.runs.listeners)
+
+    @property
     def labels(self) -> list[str]:
         return [f"{self.learner} ({label(candidate)})" for candidate in self.candidates]
+
+
+def check_names(settings: FitSettings, planner: RunPlanner) -> None:
+    for learner in settings.fit:
+        if learner not in (known := planner.settings.learners):
+            cause = f"this is not one of the study's 'learners'. {suggest(learner, known)}"
+            raise planner.document.error((*planner.at, "fit", learner), cause)
+        if f"{learner} (fitted)" in known:
+            cause = f"the name '{learner} (fitted)' is needed for this, so rename that learner."
+            raise planner.document.error((*planner.at, "fit", learner), cause)
 
 
 def plan_fits(
@@ -55,15 +77,15 @@ def plan_fits(
     folder: str,
     streams_are_known: bool,
 ) -> list[Fit]:
-    """Where people's `streams_are_known`, every candidate hears the streams of the study's seeds."""
+    """Where people's `streams_are_known`, candidates hear those of the study's seeds."""
     fits = []
     for learner, given in settings.fit.items():
         at = (*planner.at, "fit", learner)
-        if learner not in planner.settings.learners:
-            nearest = suggest(learner, planner.settings.learners)
-            raise planner.document.error(at, f"this is not one of the study's 'learners'. {nearest}")
         if learner not in planner.models:  # it is optional, and its package is missing
             continue
+        if listeners[0].stimuli.trace and not has(catalogue.load(planner.models[learner]), "trace"):
+            cause = "this learner does not predict each word as it learns, so it cannot be fitted."
+            raise planner.document.error(at, cause)
         ranges = _ranges(given, planner, at)
         candidates = draw_candidates(ranges, settings.candidates)
         if (values := len(candidates) * sum(each.values for each in listeners)) > MAX_EVIDENCE:

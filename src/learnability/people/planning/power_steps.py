@@ -5,7 +5,7 @@ from typing import Any
 from learnability.engine.files import Files
 from learnability.engine.steps import step
 from learnability.errors import InputError
-from learnability.people.power_settings import PowerSettings
+from learnability.people.planning.power_settings import PowerSettings
 from learnability.people.steps import people_figures
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.steps import with_design
@@ -16,7 +16,7 @@ from learnability.verbs.steps import of_verbs
 @step(outputs=["power.csv"], when=of_verbs, target="power")
 def simulate_experiments(files: Files, counts: Counts, power: PowerSettings) -> None:
     """Simulate the experiment at each group size and effect, and test each one."""
-    from learnability.people.power import simulate_power
+    from learnability.people.planning.power import simulate_power
     from learnability.people.verbs.tables import unseen_cells
 
     cells, table = unseen_cells(counts), simulate_power(power)
@@ -42,7 +42,7 @@ def simulate_sequence_experiments(
     """Simulate people's accuracy at each group size and effect, and test each experiment."""
     from functools import partial
 
-    from learnability.people.power import by_t_tests, simulate_power
+    from learnability.people.planning.power import by_t_tests, simulate_power
 
     settings = power.model_copy(update={"trials": power.trials or design.trials})
     table = simulate_power(settings, partial(by_t_tests, between=len(conditions) > 1))
@@ -52,10 +52,24 @@ def simulate_sequence_experiments(
     files.write_table("power.csv", table.assign(note=note))
 
 
+def _has_power(study: Any) -> bool:
+    return bool(of_verbs(study) or with_design(study))
+
+
+@step(inputs=["power.csv"], outputs=["power.txt"], when=_has_power, target="power")
+def count_people(files: Files) -> None:
+    """Say how many people each effect needs."""
+    from learnability.people.planning.sentences import of_power
+
+    lines = [*of_power(files.table("power.csv")), "Simulated participants, not people.", ""]
+    with files.create("power.txt") as file:
+        file.write("\n".join(lines).encode())
+
+
 @step(
     inputs=["power.csv"],
     outputs=people_figures("power"),
-    when=lambda study: of_verbs(study) or with_design(study),
+    when=_has_power,
     target="power",
 )
 def draw_power(files: Files) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from learnability.learners.streams import Stream, stream
-from learnability.people.power_settings import PowerSettings
+from learnability.people.planning.power_settings import PowerSettings
 from learnability.stats.chi_square import pearson, permutation_test
 
 Detections = Callable[[PowerSettings, float, int], Counter[str]]

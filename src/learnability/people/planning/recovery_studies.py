@@ -1,0 +1,126 @@
+"""Running a recovery: every simulated study, and what the analysis made of each."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from learnability.comparison import BASELINE, estimates, recovery
+from learnability.comparison.estimates import Fitted
+from learnability.comparison.measures import DURING_EXPOSURE
+from learnability.comparison.observations import Observations
+from learnability.comparison.ranking import Key
+from learnability.comparison.recovery import Noise
+from learnability.engine.files import Files
+from learnability.errors import InputError
+from learnability.people.fitting.evidence import Copies, evidence_by_rule, with_evidence
+from learnability.people.fitting.plan import Fit
+from learnability.people.planning.recovery_plan import Recovery
+from learnability.people.planning.simulated_trials import Streams, unanswered
+from learnability.sequences.trace import stored_trace
+
+ACCURACY, ACCURACY_OF_TIMES = 0.75, 0.55
+SETTINGS = ["participants", "learner", "repeat", "setting", "true", "estimate", "low", "high"]
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """All that the runs say about one set of trials."""
+
+    kinds: pd.DataFrame | None
+    learners: dict[Key, np.ndarray]
+    fitted: dict[str, Fitted]
+    people: dict[str, np.ndarray] = field(default_factory=dict)
+    """For each learner, its single runs by truth and run."""
+
+
+@dataclass(frozen=True)
+class SimulatedStudies:
+    files: Files
+    plan: Recovery
+    fits: list[Fit]
+    pilot: Observations | None
+
+    @cached_property
+    def noise(self) -> Noise:
+        settings = self.plan.settings
+        usual = ACCURACY_OF_TIMES if settings.question == "reaction_time" else ACCURACY
+        noise = Noise(settings.accuracy or usual, settings.between_people, settings.between_items)
+        if self.pilot is None:
+            return noise
+        return recovery.with_pilot(noise, self.pilot, self._of_analysis(self.pilot, None).learners)
+
+    def run(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """How often each learner was chosen, and each true setting with its estimate."""
+        settings, shares, recovered, known = self.plan.settings, [], [], None
+        for size in sorted(set(settings.participants)):
+            design, copies = unanswered(self.plan, size, self._streams)
+            if not (known and design.kinds is not None and design.kinds.equals(known.kinds)):
+                known = self._with_people(design, copies)
+            level = {n: recovery.level_prediction(design, runs) for n, runs in known.people.items()}
+            for true, runs in known.people.items():
+                credit = dict.fromkeys([*known.people, BASELINE], 0.0)
+                for repeat in range(1, settings.repeats + 1):
+                    # A stream of its own, so that no row depends on which others are asked for.
+                    random = np.random.default_rng([settings.seed, size, repeat, *true.encode()])
+                    truth = (repeat - 1) % len(runs)
+                    people = recovery.simulate_people(design, runs[truth], self.noise, random)
+                    for name in (names := recovery.chosen(people, known.learners, level)):
+                        credit[name] += 1 / len(names)
+                    if fitted := known.fitted.get(true):
+                        labels = {"participants": size, "learner": true, "repeat": repeat}
+                        truths = self.plan.people[true].truths[truth]
+                        recovered += [labels | row for row in _recovered(people, fitted, truths)]
+                shares += [(size, true, n, own / settings.repeats) for n, own in credit.items()]
+        return (
+            pd.DataFrame(shares, columns=["participants", "true", "chosen", "share"]),
+            pd.DataFrame(recovered, columns=SETTINGS, dtype=object),
+        )
+
+    def _of_analysis(self, trials: Observations, copies: Copies | None) -> _Evidence:
+        """A learner under `fit` takes part as fitted, under its own name."""
+        fitted = {fit.learner: with_evidence(self.files, fit, trials, copies) for fit in self.fits}
+        learners = {}
+        for name in self.plan.people:
+            if name in fitted:
+                by_rule = {rule: own.evidence for rule, own in fitted[name].by_rule.items()}
+            else:
+                by_rule = evidence_by_rule(self.files, self.plan.unfitted[name], trials, copies)
+            learners |= {(name, rule): own for rule, own in by_rule.items()}
+        return _Evidence(trials.kinds, learners, fitted)
+
+    def _with_people(self, design: Observations, copies: Copies) -> _Evidence:
+        """People follow the last of the measure's rules, which applies to any learner."""
+        known, rule = self._of_analysis(design, copies), design.measure.rules[-1]
+        for name, people in self.plan.people.items():
+            runs = evidence_by_rule(self.files, people.runs, design, copies).get(rule)
+            if (name, rule) in known.learners:
+                if runs is None:
+                    raise InputError(
+                        f"fit.{name}: with some of these settings it predicts no words."
+                    )
+                by_truth = np.split(runs, len(people.truths))
+                scaled = [recovery.in_typical_sizes(design, own) for own in by_truth]
+                known.people[name] = np.array(scaled)
+        return known
+
+    @cached_property
+    def _streams(self) -> Streams:
+        if self.plan.settings.question not in DURING_EXPOSURE:
+            return {}
+        for people in self.plan.people.values():
+            streams = {
+                (listener.condition, listener.name): np.array(trace.vocabulary, object)[trace.words]
+                for listener, _, arrays in next(people.runs.read(self.files))
+                if (trace := stored_trace(arrays))
+            }
+            if streams:
+                return streams
+        raise InputError("recovery: with their settings, none of the learners predicts words.")
+
+
+def _recovered(people: Observations, fitted: Fitted, truths: dict[str, Any]) -> list[Any]:
+    table = estimates.estimates(fitted, estimates.profile(people, fitted))
+    return [row | {"true": truths[row["setting"]]} for row in table.to_dict("records")]

@@ -1,0 +1,145 @@
+"""Recovery finds the true learner where the design allows it, and says so where it does not."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from learnability import Learner, run_study
+from learnability.comparison import BASELINE
+from learnability.comparison.informative_pairs import best_test
+from learnability.comparison.measures import JUDGMENTS
+from learnability.comparison.observations import of_trials
+from learnability.comparison.recovery import Noise, simulate_people, with_pilot
+from learnability.errors import InputError
+from learnability.people.planning.sentences import of_power, of_recovery
+
+SAFFRAN = {
+    "patterns": ["tu pi ro", "go la bu", "bi da ku", "pa do ti"],
+    "training": {"epochs": 1, "strings_per_epoch": 180, "order": "no_repeats"},
+    "learners": ["parser", "ngram"],
+    "controls": False,
+    "progress": False,
+}
+FOILS = ["ro go la", "bu bi da", "ku pa do", "ti tu pi"]
+PART_WORDS = [[word, foil] for word, foil in zip(SAFFRAN["patterns"], FOILS, strict=True)]
+SUB_WORDS = [["tu pi", "ro go"], ["go la", "bu bi"], ["da ku", "ku pa"], ["do ti", "ti tu"]]
+
+
+def recovered(pairs, participants):
+    recovery = {"participants": participants, "repeats": 20}
+    return run_study(**SAFFRAN, tests={"t": {"pairs": pairs}}, recovery=recovery)
+
+
+def found(table):
+    return table[table["true"] == table["chosen"]].set_index("true")["share"]
+
+
+@pytest.mark.slow
+def test_part_words_cannot_tell_parser_from_an_ngram_but_sub_words_and_the_best_pairs_can():
+    classic = recovered(PART_WORDS, 120)
+    assert "cannot tell 'parser' from 'ngram'" in of_recovery(classic.recovery)
+    assert np.allclose(classic.recovery.groupby("true")["share"].sum(), 1)
+    assert set(classic.recovery.source) == {"simulated"}
+    assert classic.possible_pairs.disagreement.is_monotonic_decreasing
+    assert found(recovered(PART_WORDS + SUB_WORDS, 120).recovery).min() >= 0.8
+    assert found(recovered(classic.best_pairs.to_numpy().tolist(), 40).recovery).min() >= 0.8
+
+
+class Recency(Learner):
+    """It expects the word of `lag` trials ago, and the more so the more recent it is."""
+
+    def __init__(self, vocabulary, seed, lag: int = 1, decay: float = 0.5):
+        self.vocabulary, self.lag, self.decay = vocabulary, lag, decay
+
+    def learn(self, words):
+        pass
+
+    def familiarity(self, words):
+        return 0
+
+    def trace(self, words):
+        rows, memory = [], np.zeros(len(self.vocabulary))
+        for place in range(len(words)):
+            memory *= self.decay
+            if place >= self.lag:
+                memory[self.vocabulary.index(words[place - self.lag])] += 1
+            rows.append((memory + 0.1) / (memory + 0.1).sum())
+        return rows
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("question", ["guess", "reaction_time"])
+def test_answers_during_exposure_recover_learners_and_settings(question):
+    results = run_study(
+        process={"transitions": [["s", word, "s", 0.25] for word in "abcd"], "words": 80},
+        trace=True,
+        seeds=2,
+        learners={"near": {"model": Recency}, "far": {"model": Recency, "lag": 4}},
+        fit={"near": {"decay": {"between": [0.2, 0.9]}}},
+        candidates=16,
+        recovery={
+            "question": question,
+            "participants": 20,
+            "repeats": 4,
+            "runs": 2,
+            "accuracy": 0.75,
+        },
+        progress=False,
+    )
+    assert found(results.recovery).min() == 1
+    settings = results.recovery_settings
+    assert (settings["true"].astype(float) - settings.estimate).abs().max() < 0.15
+
+
+def design(question, people=400):
+    item = np.tile(np.arange(10), people)
+    return of_trials(JUDGMENTS[question], 0 * item, item, np.arange(len(item)) // 10, item)
+
+
+@pytest.mark.parametrize("question", ["choice", "yes_no", "rating"])
+def test_the_noise_that_people_were_simulated_with_is_found_in_them_as_a_pilot(question):
+    runs, noise = np.resize([1.0, -1.0], (1, 10)), Noise(0.7, 0, 0)
+    pilot = simulate_people(design(question), runs, noise, np.random.default_rng(1))
+    assert ((pilot.response > 0.5) == (runs[0][pilot.kind] > 0)).mean() == pytest.approx(
+        0.7, abs=0.02
+    )
+    assert with_pilot(Noise(0.9, 0, 0), pilot, {}).accuracy == pytest.approx(0.7, abs=0.02)
+
+
+def test_the_best_test_has_pairs_that_favour_each_learner():
+    chances = expit(np.array([[3, 3, 3, 3, 0, 1], [0, 0, 0, 0, 2, 1]]))
+    assert set(best_test(chances, np.arange(12).reshape(6, 2), 2)) == {0, 4}
+
+
+def confusion(**shares):
+    rows = [
+        (size, true, chosen, share)
+        for true, by_size in shares.items()
+        for size, own in zip((20, 40, 80), by_size, strict=True)
+        for chosen, share in ((true, own), (BASELINE, 1 - own))
+    ]
+    return pd.DataFrame(rows, columns=["participants", "true", "chosen", "share"])
+
+
+def test_the_sentences_give_the_fewest_people_from_which_every_learner_is_found():
+    assert "over 40 participants, and 80" in of_recovery(confusion(a=[0.9, 0.7, 0.8], b=[1, 1, 1]))
+    assert "at most 20" in of_recovery(confusion(a=[0.8, 0.9, 1]))
+    assert "cannot tell 'a' from the mean alone" in of_recovery(confusion(a=[0.9, 0.9, 0.7]))
+    power = {"test": "against chance", "effect": [0.1, 0.1, 0.2, 0.2], "group_size": [10, 20] * 2}
+    (sentence,) = of_power(pd.DataFrame(power | {"power": [0.3, 0.6, 0.7, 0.9]}))
+    assert "over 20 (60% there) for an effect of 0.1 and 20 for an effect of 0.2" in sentence
+
+
+@pytest.mark.parametrize(
+    ("recovery", "cause"),
+    [
+        ({"tests": "u"}, "no test set 'u'"),
+        ({"tests": "plain"}, "people need a test set with 'pairs'"),
+        ({"participants": 10_000, "trials": 200}, "2,000,000 trials"),
+        ({"participants": 10_000, "trials": 100, "repeats": 10_000}, "hours, over the limit"),
+    ],
+)
+def test_a_recovery_that_cannot_be_done_is_refused_before_any_run(recovery, cause):
+    with pytest.raises(InputError, match=cause):
+        run_study(**SAFFRAN, tests={"t": {"pairs": PART_WORDS}, "plain": {}}, recovery=recovery)
