@@ -21,6 +21,8 @@ SD = 0.2
 """Of a rating, as a share of its scale, or of a log time. Effects are set in proportion to it."""
 NEGLIGIBLE = 0.2
 """A share of typical evidence. The mean of some dozens of random runs varies by less."""
+CLEARLY = 3
+"""The Bayes factor by which one level learner must lead another."""
 
 
 @dataclass(frozen=True)
@@ -67,36 +69,49 @@ def in_typical_sizes(design: Observations, runs: np.ndarray) -> np.ndarray:
     return runs / (np.sqrt(squares) or 1)
 
 
-def level_prediction(design: Observations, runs: np.ndarray) -> int | None:
-    """For a learner with the same evidence on every trial: 1 if it favours targets, -1 foils, or 0.
+def level_prediction(design: Observations, runs: np.ndarray) -> float | None:
+    """For a learner that predicts the same on every trial, its mean answer without any noise.
 
     It is None for any other learner. `runs` are by truth and run, in typical sizes.
     """
     if not isinstance(design.measure, Judgment):
         return None
-    means = runs.mean(axis=1)[:, design.kind]
-    if np.median(means.std(axis=1)) > NEGLIGIBLE:
+    if np.median(runs.mean(axis=1)[:, design.kind].std(axis=1)) > NEGLIGIBLE:
         return None
-    return int(np.sign(means.mean())) if abs(means.mean()) > NEGLIGIBLE else 0
+    return float(0.5 + np.sign(runs).mean(axis=(0, 1))[design.kind].mean() / 2)
 
 
 def chosen(
-    people: Observations, evidence: Mapping[Key, np.ndarray], level: Mapping[str, int | None]
+    people: Observations, evidence: Mapping[Key, np.ndarray], level: Mapping[str, float | None]
 ) -> list[str]:
     """Who gets the credit for a study. Several share it if they tie.
 
     It is the likeliest of the learners that beat the baseline. A learner with a `level` prediction
-    never can, since it is the baseline. So if nobody does, the credit goes to any such learner
-    that is on the same side of chance as the people, and failing that to the baseline.
+    never can, since its link is the baseline. So if nobody does, the credit goes to such a learner,
+    and failing that to the baseline.
     """
     if losses := reliable_losses(people, evidence):
         least = min(losses.values())
         return list(dict.fromkeys(name for (name, _), loss in losses.items() if loss == least))
-    side = 0
+    noiseless = {name: mean for name, mean in level.items() if mean is not None}
     if isinstance(people.measure, Judgment) and not people.measure.has_criterion:
-        ((_, low, high),) = mean_intervals(people, people.response[None])
-        side = int(low > 0.5) - int(high < 0.5)
-    return [name for name, own in level.items() if own == side] or [BASELINE]
+        return _reaching_peoples_accuracy(people, noiseless) or [BASELINE]
+    return list(noiseless) or [BASELINE]
+
+
+def _reaching_peoples_accuracy(people: Observations, noiseless: dict[str, float]) -> list[str]:
+    """Noise can put a learner's accuracy anywhere between chance and its own, but not beyond.
+
+    Of the learners that can so reach the interval of people's accuracy, these make that accuracy
+    likeliest, or nearly so.
+    """
+    ((mean, _, high),) = mean_intervals(people, people.response[None])
+    reach, support = max(high - mean, 0.01), {}
+    for name, own in noiseless.items():
+        z = 1.96 * (np.linspace(0.5, own, 200) - mean) / reach
+        if np.abs(z).min() <= 1.96:
+            support[name] = np.exp(-(z**2) / 2).mean()
+    return [name for name, own in support.items() if own * CLEARLY >= max(support.values())]
 
 
 def with_pilot(noise: Noise, pilot: Observations, evidence: Mapping[Key, np.ndarray]) -> Noise:
