@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit
 
 from learnability import Learner, run_study
-from learnability.comparison.estimates import Fitted, estimates, profile
+from learnability.comparison.estimates import Fitted, fit_settings
 from learnability.comparison.measures import JUDGMENTS
 from learnability.comparison.observations import of_trials
 from learnability.comparison.pooling import pool
@@ -162,7 +162,7 @@ def test_intervals_cover_the_truth_where_items_vary_or_runs_are_noisy(question, 
         people = replace(design, response=measure.draw(means[item], random, 0.2))
         evidence = pool(RANGES, CANDIDATES, EXACT + random.normal(0, of_runs, EXACT.shape))
         fitted = Fitted(RANGES, CANDIDATES, {"standardised": evidence})
-        (found,) = estimates(fitted, profile(people, fitted)).itertuples()
+        (found,) = fit_settings(people, fitted)[0].itertuples()
         covered.append(found.low <= true <= found.high)
         widths.append(found.high - found.low)
     assert sum(covered) >= 35 and np.median(widths) < 2

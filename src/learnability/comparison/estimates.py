@@ -5,7 +5,8 @@ with its own link and its better rule. The data rule a candidate out if its devi
 That limit is right for independent trials and exact predictions, and is raised for two reasons.
 
 - Participants and items vary. The limit grows by the ratio of the variance over them to the
-  variance over trials (the design effect of Rao & Scott, 1984), with Student's t for the normal.
+  variance over trials (the design effect of Rao & Scott, 1984), with Student's t for the normal. It
+  is at least what the best candidate's misfit to a test's items implies, as in a quasi-likelihood.
 - A random learner's predictions would differ a little with other seeds.
 
 A setting's interval spans the candidates that are left.
@@ -17,16 +18,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
+from learnability.comparison.measures import Judgment
 from learnability.comparison.observations import Observations
-from learnability.comparison.pooling import Pooled
+from learnability.comparison.pooling import Pooled, places_of
 from learnability.comparison.reliability import mean_intervals
-from learnability.learners.ranges import Candidate, Range, Values
+from learnability.learners.ranges import Candidate, Range, Values, draw_candidates, is_pooled
 from learnability.notes import join_notes
 
 CHI_SQUARE = 3.841
 """The 95th percentile, with one degree of freedom."""
-RESAMPLES = 8
+RESAMPLES, FEW = 8, 30
 NEARLY_ALL, NEAR_END = 0.9, 0.02
 """Shares of a range."""
 ESTIMATES = ["setting", "estimate", "low", "high", "rule", "at_bound", "determined", "warning"]
@@ -44,7 +47,40 @@ class Fitted:
     by_rule: Mapping[str, Pooled]
 
 
-def profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
+def fit_settings(observations: Observations, fitted: Fitted) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A row of `ESTIMATES` for each setting, and each candidate's `settings` and fit.
+
+    If few candidates are plausible, more are interpolated round them, and are not `simulated`.
+    """
+    fits, spacing, count = _profile(observations, fitted), _spacing(fitted), len(fitted.candidates)
+    if fits["plausible"].sum() < FEW and is_pooled(fitted.ranges, fitted.candidates):
+        fitted = _refined(fitted, fits, spacing)
+        fits = _profile(observations, fitted)
+    table = _estimates(fitted, fits, spacing)
+    return table, fits.assign(settings=fitted.candidates, simulated=fits.index < count)
+
+
+def _refined(fitted: Fitted, fits: pd.DataFrame, spacing: float) -> Fitted:
+    """With candidates that fill a box round the plausible ones, and lines through the best."""
+    ranges = {name: own for name, own in fitted.ranges.items() if isinstance(own, Range)}
+    places, best = places_of(ranges, fitted.candidates), int(fits["deviance"].argmin())
+    left = places[fits["plausible"]]
+    low, high = (left.min(axis=0) - spacing).clip(0), (left.max(axis=0) + spacing).clip(None, 1)
+    unit = dict.fromkeys(ranges, Range(between=(0, 1)))
+    points = [low + (high - low) * places_of(unit, draw_candidates(unit, 32 * len(ranges)))]
+    for axis in np.eye(len(ranges), dtype=bool):
+        points.append(np.where(axis, np.linspace(0, 1, 17)[:, None], places[best]))
+    more = [
+        fitted.candidates[best]
+        | {name: own.value(share) for (name, own), share in zip(ranges.items(), point, strict=True)}
+        for point in np.vstack(points).tolist()
+    ]
+    places = places_of(ranges, more)
+    by_rule = {rule: own.interpolated(best, places) for rule, own in fitted.by_rule.items()}
+    return Fitted(fitted.ranges, fitted.candidates + more, by_rule)
+
+
+def _profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
     """Each candidate's better `rule`, its `deviance`, and whether it is still `plausible`."""
     everyone = replace(observations, fold=np.zeros_like(observations.fold))
     measure, weight, rules = observations.measure, observations.weight, list(fitted.by_rule)
@@ -59,14 +95,15 @@ def profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
     least = losses(evidence, *best)
     per_loss = 2 * np.log(2) if measure.in_bits else weight.sum() / max(least @ weight, 1e-12)
     deviance = per_loss * (loss - loss[best]).clip(0)
-    limit = np.full(loss.shape, CHI_SQUARE)
+    expected = measure.expected(observations, evidence[best[0]][best[1]], links[best[0]][best[1]])
+    limit = np.full(loss.shape, _limit_from_misfit(observations, expected, len(fitted.ranges)))
 
     doubted = np.argwhere(deviance > limit)
     size = max(1, _AT_ONCE // len(weight))
     for start in range(0, len(doubted), size):
         part = doubted[start : start + size]
         shortfalls = np.array([losses(evidence, *each) - least for each in part])
-        limit[*part.T] = _limits_over_units(observations, shortfalls)
+        limit[*part.T] = np.fmax(limit[*part.T], _limits_over_units(observations, shortfalls))
 
     doubted, shortfall = np.argwhere(deviance > limit), []
     draws = [own.as_with_other_seeds(RESAMPLES) for own in fitted.by_rule.values()]
@@ -87,16 +124,29 @@ def profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
     )
 
 
+def _limit_from_misfit(observations: Observations, expected: np.ndarray, settings: int) -> float:
+    """The deviance that chance could give, if all items stray as those do from the best fit.
+
+    A fit follows the very items that tell candidates apart, so they alone would hide their noise.
+    """
+    if not isinstance(observations.measure, Judgment):
+        return CHI_SQUARE
+    misses = observations.response - expected
+    of_items = np.bincount(observations.cell, misses)
+    df = max(1, len(of_items) - 2 - settings)
+    dispersion = (of_items @ of_items) / max(misses @ misses, 1e-12) * len(of_items) / df
+    return max(CHI_SQUARE, dispersion * special.fdtri(1, df, 0.95))
+
+
 def _limits_over_units(observations: Observations, shortfalls: np.ndarray) -> np.ndarray:
     """For each row of losses beyond the best candidate's, the deviance that chance could give."""
     mean, _, high = mean_intervals(observations, shortfalls).T
     weight = observations.weight
     over_trials = (shortfalls - mean[:, None]) ** 2 @ weight / weight.sum() ** 2
-    return np.fmax(CHI_SQUARE, (high - mean) ** 2 / np.maximum(over_trials, 1e-30))
+    return (high - mean) ** 2 / np.maximum(over_trials, 1e-30)
 
 
-def estimates(fitted: Fitted, fits: pd.DataFrame) -> pd.DataFrame:
-    """A row for each setting, from what `profile` gave. `warning` says what is amiss."""
+def _estimates(fitted: Fitted, fits: pd.DataFrame, spacing: float) -> pd.DataFrame:
     tied = np.flatnonzero(fits["deviance"] <= _TIE)
     plausible = [fitted.candidates[each] for each in np.flatnonzero(fits["plausible"])]
     best = tied[_most_central(fitted.ranges, [fitted.candidates[each] for each in tied])]
@@ -104,7 +154,7 @@ def estimates(fitted: Fitted, fits: pd.DataFrame) -> pd.DataFrame:
     for name, values in fitted.ranges.items():
         estimate, left = fitted.candidates[best][name], [each[name] for each in plausible]
         if isinstance(values, Range):
-            row = _in_range(values, estimate, left, _spacing(fitted))
+            row = _in_range(values, estimate, left, spacing)
         else:
             row = _in_list(values, estimate, left)
         rows.append({"setting": name, "estimate": estimate, "rule": fits["rule"][best]} | row)
@@ -125,7 +175,7 @@ def _spacing(fitted: Fitted) -> float:
     """About how far apart the candidates lie, as a share of each range."""
     ranges = [values for values in fitted.ranges.values() if isinstance(values, Range)]
     lists = [len(values) for values in fitted.ranges.values() if isinstance(values, list)]
-    return max(1, len(fitted.candidates) / np.prod(lists)) ** (-1 / len(ranges))
+    return max(1, len(fitted.candidates) / np.prod(lists)) ** (-1 / max(1, len(ranges)))
 
 
 def _in_range(values: Range, estimate: float, left: list[float], spacing: float) -> dict[str, Any]:

@@ -6,8 +6,9 @@ from itertools import product
 from typing import Annotated, Any, Self, get_args
 
 import numpy as np
-from pydantic import Discriminator, Field, Tag, TypeAdapter, model_validator
+from pydantic import TypeAdapter, WrapValidator, model_validator
 
+from learnability.errors import suggest
 from learnability.inputs.settings import Settings
 from learnability.learners.options import settings_model
 from learnability.learners.streams import Stream, permutation, stream
@@ -57,20 +58,19 @@ class Range(Settings):
         return (scale(values) - low) / (high - low)
 
 
-def _notation(value: object) -> str | None:
-    if isinstance(value, dict | Range):
-        return "range"
-    return "list" if isinstance(value, list | tuple) else None
+def _range_or_list(value: object, _: object) -> Range | list[Any]:
+    """One message, for the notation that was meant, where a union would give one for each."""
+    if isinstance(value, list | tuple) and value:
+        return list(value)
+    if not isinstance(value, dict | Range):
+        raise ValueError("this should be a list of values, or {between: [lowest, highest]}")
+    if isinstance(value, dict) and (unknown := value.keys() - Range.model_fields.keys()):
+        key = min(unknown)
+        raise ValueError(f"a range has no key '{key}'. {suggest(key, Range.model_fields)}")
+    return Range.model_validate(value)
 
 
-Values = Annotated[
-    Annotated[Range, Tag("range")] | Annotated[list[Any], Field(min_length=1), Tag("list")],
-    Discriminator(
-        _notation,
-        custom_error_type="values",
-        custom_error_message="this should be a list of values, or {between: [lowest, highest]}",
-    ),
-]
+Values = Annotated[Range | list[Any], WrapValidator(_range_or_list)]
 """What a fit may try for one setting."""
 
 

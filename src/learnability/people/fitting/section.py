@@ -16,7 +16,8 @@ _INTERVALS = (
 )
 _POOLING = (
     "Where runs were random, each candidate's evidence was pooled with that of its neighbours by "
-    "Gaussian-process regression, and the test allowed for the error that remained."
+    "Gaussian-process regression, and the test allowed for the error that remained. Where few "
+    "candidates were plausible, the same regression gave further ones between them."
 )
 
 

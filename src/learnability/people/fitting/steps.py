@@ -60,17 +60,26 @@ def estimate_settings(
         fitted = with_evidence(files, fit, observations)
         if not fitted.by_rule:
             raise InputError(f"fit.{fit.learner}: some of its candidates predict no words.")
-        profile = estimates.profile(observations, fitted)
-        found.append(estimates.estimates(fitted, profile).assign(learner=fit.learner))
+        table, profile = estimates.fit_settings(observations, fitted)
+        found.append(table.assign(learner=fit.learner))
         curves += [
             profile.assign(learner=fit.learner, setting=name, candidate=profile.index + 1).assign(
-                value=pd.Series([each[name] for each in fit.candidates], dtype=object)
+                value=pd.Series([each[name] for each in profile["settings"]], dtype=object)
             )
             for name in fit.ranges
         ]
     table = pd.concat(found)[["learner", *estimates.ESTIMATES]]
     files.write_table("estimates.csv", table.assign(source=judgments.source, note=note))
-    columns = ["learner", "candidate", "setting", "value", "rule", "deviance", "plausible"]
+    columns = [
+        "learner",
+        "candidate",
+        "setting",
+        "value",
+        "rule",
+        "deviance",
+        "plausible",
+        "simulated",
+    ]
     table = pd.concat(curves)[columns]
     files.write_table("estimate_curves.csv", table.assign(source=judgments.source, note=note))
 
@@ -85,5 +94,5 @@ def draw_estimates(files: Files, fits: list[Fit], note: str) -> None:
     estimates = files.table("estimates.csv")
     curves = files.table("estimate_curves.csv", ("value",))
     figure = fit_over_ranges(fits, estimates, curves)
-    key = "Each point is a candidate: filled if plausible, and hollow if ruled out."
+    key = "Points are candidates, simulated or interpolated. Hollow ones are ruled out."
     save(files, FIGURE.name, figure, SOURCES[estimates["source"][0]], note, key)

@@ -122,5 +122,5 @@ class SimulatedStudies:
 
 
 def _recovered(people: Observations, fitted: Fitted, truths: dict[str, Any]) -> list[Any]:
-    table = estimates.estimates(fitted, estimates.profile(people, fitted))
+    table, _ = estimates.fit_settings(people, fitted)
     return [row | {"true": truths[row["setting"]]} for row in table.to_dict("records")]
