@@ -13,7 +13,7 @@ TEXT_COLUMNS = {
     *("file", "left_out", "model", "question", "response", "unit", "word_order"),
     *("learner", "target", "foil", "role", "column", "test_words", "chunk", "control"),
     *("trained_score", "item", "rule", "best_fit", "without_fold", "experiment", "paper"),
-    *("true", "chosen", "warning", "series", "failure", "people_shape"),
+    *("true", "warning", "series", "failure", "people_shape"),
     *("from", "to", "label"),
 }
 """Columns that hold names, and are read as text even when they look like 24, 007 or NA."""

@@ -116,7 +116,7 @@ def draw_recovery(files: Files) -> None:
     from learnability.people.planning.recovery_figures import confusion_matrices
     from learnability.report.style import save
 
-    table = files.table("recovery.csv")
+    table = files.table("recovery.csv", ("chosen",))
     save(files, CONFUSION.name, confusion_matrices(table), table["note"][0])
 
 

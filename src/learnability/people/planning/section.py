@@ -32,7 +32,11 @@ def findings(results: Results) -> list[Block]:
         blocks += [
             paragraph(_METHOD),
             results.figure(CONFUSION.name, "Which learner is found", CONFUSION.caption),
-            results.table("recovery", "Shares of simulated studies"),
+            results.table(
+                "recovery",
+                "Shares of simulated studies",
+                rows=results.read("recovery", ("chosen",)),
+            ),
         ]
     if results.has(f"figures/{SETTINGS.name}.png"):
         blocks.append(results.figure(SETTINGS.name, "Which settings are found", SETTINGS.caption))
