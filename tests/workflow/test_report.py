@@ -149,7 +149,7 @@ def test_the_page_stands_alone_in_a_browser(project, page):
     for width in (1200, 375):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-    means = page.locator("figure.table", has_text="Percent after training").first
+    means = page.locator("figure.table", has_text="Published percentages").first
     expect(means.locator(".more")).to_be_visible()
     assert means.locator("th").first.inner_text() == "source"
 

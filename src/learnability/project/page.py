@@ -99,15 +99,17 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
     figure = rated.figure(results) if ratings else parts.main_figure(study, results)
     across, of_people = replicas.headline(results), people.opening(study.judgments, results)
     design = getattr(study, "design", None)
+    answer = claims.main_results(study.claims, judged, bool(study.note))
+    shortened = warnings(study.note and f"{study.note} These are not the study's results.")
     opening = [
         Block("question", settings.question or parts.question(study)),
-        *claims.main_results(study.claims, judged, bool(study.note)),
-        *warnings(study.note and f"{study.note} These are not the study's results."),
+        *(answer or shortened),
         *published,
         paragraph(parts.language(study)),
         *of_people,
         *fitted.opening(results),
         figure,
+        *(shortened if answer else []),  # the answer has said so, and the figure stays in view
         *(rated.headline(ratings, results) if ratings else parts.headline(study, results)),
         *([paragraph(claims.tally(judged))] if len(judged) else []),
         *([paragraph(across)] if across else []),
