@@ -16,6 +16,8 @@ from learnability.sequences.simulate import answers_after, start_training
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.training import LearnerTraining
 
+SEEDS_APART = 2048
+"""From one file to the next. Within a file they are neighbours, whose orders are drawn together."""
 STEPS = 1000
 """Progress is counted in so many parts of a run, so that a long run can be stopped part way."""
 
@@ -24,7 +26,7 @@ class CandidateTraining:
     """Each candidate hears each listener's input in turn, and keeps its familiarities and trace.
 
     The inputs are `candidates` and `listeners`, as `candidates.plan_runs` writes them. A run's seed
-    is the file's number plus the candidate's `offset`.
+    is the file's number, unless the candidate has an `offset`, and so seeds of its own.
     """
 
     unit = "step"
@@ -89,7 +91,7 @@ class CandidateTraining:
                 self.model,
                 candidate["options"],
                 candidate["epochs"][-1],
-                self.seed + candidate["offset"],
+                SEEDS_APART * self.seed + candidate["offset"] if candidate["offset"] else self.seed,
                 self.inputs["listeners"][listener]["stream"] or shared,
             )
         return self.current

@@ -36,6 +36,7 @@ def fit_over_ranges(fits: list[Fit], estimates: pd.DataFrame, curves: pd.DataFra
         axes.scatter(place, own["deviance"], 10, linewidths=0.5, zorder=3, clip_on=False, **colours)
         axes.set_yscale("symlog", linthresh=10, linscale=2)
         axes.yaxis.set_major_formatter(FormatStrFormatter("%g"))
+        axes.set_yticks([0, 2, 4, 6, 8, *10.0 ** np.arange(1, 9)])
         axes.set_ylim(0, max(10, 1.1 * own["deviance"].max()))
         axes.set(title=row["learner"], xlabel=row["setting"], ylabel="Deviance")
     return figure

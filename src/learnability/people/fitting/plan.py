@@ -25,8 +25,8 @@ from learnability.sequences.candidates import CandidateRuns, Listener, RunPlanne
 MAX_CANDIDATES, MAX_RANGES = 1024, 6
 MAX_EVIDENCE = 60_000_000
 """Candidates times the numbers that a run keeps. A fit holds them several times over, in 4 GB."""
-SEEDS_APART = 100_000
-"""The most seeds that a study can have."""
+FIRST_OFFSET = 100_000
+"""Candidates' own seeds lie beyond those that a study can have."""
 
 
 class FitSettings(Settings):
@@ -95,15 +95,15 @@ def plan_fits(
                 f"of {MAX_EVIDENCE:,}. Set 'candidates' lower, or list a few values.",
             )
         # Runs that are to be pooled need seeds of their own. Others share the learner's seeds.
-        apart = SEEDS_APART if is_pooled(ranges, candidates) else 0
+        pooled = is_pooled(ranges, candidates)
         runs = planner.plan_runs(
             learner,
-            [(each, apart * number) for number, each in enumerate(candidates, start=1)],
+            [(each, FIRST_OFFSET + n if pooled else 0) for n, each in enumerate(candidates)],
             listeners,
             f"{folder}/fits",
             at,
             planner.settings.seeds,
-            streams_are_known and bool(apart),
+            streams_are_known and pooled,
         )
         fits.append(Fit(learner, ranges, candidates, runs))
     return fits

@@ -1,0 +1,112 @@
+"""How often a fitted setting's interval holds the truth, and how long fits and recoveries take.
+
+python benchmarks/fitting.py [coverage] [speed] [memory]
+
+Coverage comes from `recovery`, with its default noise: each participant is a new run of the
+learner, people and items vary, and the true settings are spread over the ranges.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from comparison import run_here, yes_or_no
+
+from learnability import run_study
+from learnability.learners.ranges import Range
+
+RESULTS = Path(__file__).parent / "results"
+WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
+FOILS = {
+    "part_words": ["ro go la", "bu bi da", "ku pa do", "ti tu pi"],
+    "non_words": ["go da ti", "bi do ro", "pa pi bu", "tu la ku"],
+}
+TESTS = {name: {"pairs": [*map(list, zip(WORDS, own, strict=True))]} for name, own in FOILS.items()}
+SUB_WORDS = [["tu pi", "ro go"], ["go la", "bu bi"], ["da ku", "ku pa"], ["do ti", "ti tu"]]
+SAFFRAN = {
+    "kind": "sequences",
+    "patterns": WORDS,
+    "training": {"epochs": 1, "strings_per_epoch": 180, "order": "no_repeats"},
+    "tests": TESTS,
+}
+FITS: dict[str, Any] = {
+    "parser": {"forgetting": {"between": [0.001, 0.2], "log": True}},
+    "ngram": {"smoothing": {"between": [0.01, 100], "log": True}},
+}
+
+
+def coverage() -> pd.DataFrame:
+    rows = []
+    for learner, ranges in FITS.items():
+        recovered = run_study(
+            **SAFFRAN | {"tests": TESTS | {"sub_words": {"pairs": SUB_WORDS}}},
+            learners=[learner],
+            fit={learner: ranges},
+            recovery={"participants": [40, 400], "repeats": 60, "accuracy": 0.85},
+            progress=False,
+        ).recovery_settings
+        for (setting, size), own in recovered.groupby(["setting", "participants"]):
+            true, shares = own["true"].astype(float), Range(**ranges[setting]).shares
+            covered = ((own["low"] <= true) & (true <= own["high"])).mean()
+            width = (shares(own["high"]) - shares(own["low"])).median()
+            rows.append((learner, setting, size, len(own), round(covered, 3), round(width, 2)))
+    columns = ["learner", "setting", "participants", "studies", "covered", "share_of_range"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def speed() -> pd.DataFrame:
+    """Whole runs of `learnability run` in new folders, with the report."""
+    people = Path(__file__).parents[1] / "examples/saffran/config/simulated_choices.csv"
+    studies = {
+        "all": {"learners": ["parser"], "fit": {"parser": FITS["parser"]}}
+        | {"judgments": {"path": str(people)}},
+        "recovery": {"learners": ["parser", "ngram", "rescorla_wagner", "tracx"]}
+        | {"recovery": {"participants": [20, 80], "repeats": 100}},
+    }
+    rows = []
+    for target, own in studies.items():
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            _write_config(SAFFRAN | own)
+            before = os.times()
+            command = ["learnability", "run", ".", target, "--cores", "2"]
+            subprocess.run(command, check=True, capture_output=True)
+            used = [now - then for now, then in zip(os.times(), before, strict=True)]
+            rows.append((target, round(used[2] + used[3], 1), round(used[4], 1)))
+    return pd.DataFrame(rows, columns=["target", "cpu_seconds", "wall_seconds"])
+
+
+def memory() -> pd.DataFrame:
+    with ProcessPoolExecutor(1) as pool:
+        row = pool.submit(_million_trials).result()
+    return pd.DataFrame([row], columns=["trials", "candidates", "cpu_seconds", "peak_megabytes"])
+
+
+def _million_trials() -> tuple[int, int, float, int]:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        fit = {"learners": ["ngram"], "fit": {"ngram": FITS["ngram"]}, "candidates": 32}
+        _write_config({"kind": "sequences", "seeds": 1, **yes_or_no(10_000), **fit})
+        start = time.process_time()
+        run_here("results/s/people_ranking.csv", "results/s/estimates.csv")
+        seconds = round(time.process_time() - start, 1)
+    return 1_000_000, 32, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def _write_config(study: dict[str, Any]) -> None:
+    Path("config").mkdir()
+    Path("config/config.yaml").write_text(str({"studies": {"s": study}}))
+
+
+if __name__ == "__main__":
+    for measure in (coverage, speed, memory):
+        if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
+            table = measure()
+            print(table.to_string(index=False), flush=True)
+            table.to_csv(RESULTS / f"fitting_{measure.__name__}.csv", index=False)
