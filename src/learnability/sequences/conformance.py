@@ -42,9 +42,9 @@ def check_conformance(model: object, settings: dict[str, Any]) -> None:
     document = Document(Path("check_learner"))
     for pause in ("#", None):
         values = _LANGUAGE | {"pause": pause, "learners": {"learner": {"model": model, **settings}}}
-        settings = document.validate(SequenceSettings, values, ())
-        conditions = resolve_conditions(settings, document, ())
-        study = resolve_sequences(settings, "", document, (), conditions)
+        language = document.validate(SequenceSettings, values, ())
+        conditions = resolve_conditions(language, document, ())
+        study = resolve_sequences(language, "", document, (), conditions)
         cohort, stimuli = next(with_stimuli(study["learners"], study["conditions"]))
         _check(stimuli, lambda: procedure_for(cohort.recipe, SEED))  # noqa: B023
 
