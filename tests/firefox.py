@@ -4,12 +4,15 @@ Playwright can drive only a Firefox of its own making.
 """
 
 import json
+import os
 import shutil
 import socket
 import subprocess
+import tempfile
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from projects import unavailable
+from projects import require, unavailable
 from runs import wait_for
 
 
@@ -18,7 +21,7 @@ class Firefox:
         self.stream = socket.create_connection(("127.0.0.1", port), 200).makefile("rwb")
         self.receive()
         self.send("NewSession")
-        self.send("SetTimeouts", script=180_000)
+        self.send("SetTimeouts", script=120_000)
 
     def receive(self):
         size = b""
@@ -54,6 +57,26 @@ class Firefox:
 
 
 @contextmanager
+def sound_device():
+    """Firefox plays nothing without one. Gives the environment that leads to a silent one."""
+    require("pulseaudio")
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        path = Path(folder, "socket")
+        modules = ["module-null-sink", f"module-native-protocol-unix socket={path}"]
+        command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no"]
+        own = {"PULSE_RUNTIME_PATH": folder, "PULSE_STATE_PATH": folder}
+        own |= {"PULSE_COOKIE": f"{folder}/cookie", "PULSE_SERVER": f"unix:{path}"}
+        modules[1] += f" auth-cookie={folder}/cookie"
+        command += [f"--load={module}" for module in modules]
+        with subprocess.Popen(command, env=os.environ | own, stderr=subprocess.DEVNULL) as server:
+            try:
+                wait_for(path.exists, 60)
+                yield os.environ | own
+            finally:
+                server.kill()
+
+
+@contextmanager
 def firefox(profile, downloads):
     """It is killed at the end of the block, as in a crash."""
     program = (
@@ -77,7 +100,8 @@ def firefox(profile, downloads):
     (profile / "user.js").write_text("\n".join(lines))
     (port := profile / "MarionetteActivePort").unlink(missing_ok=True)
     command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with sound_device() as env, subprocess.Popen(command, env=env, **quiet) as process:
         try:
             yield Firefox(int(wait_for(lambda: port.exists() and port.read_text(), 120)))
         finally:

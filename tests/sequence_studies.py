@@ -63,9 +63,14 @@ def stream_of(seed, **changes):
     class Spy(Learner):
         def __init__(self, vocabulary, seed):
             self.heard = heard[seed] = []
+            self.size = len(vocabulary)
 
         def learn(self, words):
             self.heard.append(" ".join(words))
+
+        def trace(self, words):
+            self.learn(words)
+            return np.full((len(words), self.size), 1 / self.size)
 
         def familiarity(self, words):
             return 0

@@ -3,8 +3,10 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+from sequence_studies import analysed, planned
 
 from learnability.errors import InputError
+from learnability.experiment import sequence_trials
 from learnability.people.reading.items import GivenTest
 from learnability.people.reading.judgments import read_judgments
 from learnability.people.settings import JudgmentSettings
@@ -98,3 +100,14 @@ def test_what_was_not_heard_is_noted_even_in_files_that_do_not_count_the_words(
     person, _ = read_judgments(JudgmentSettings(path=str(tmp_path)), tests=tests).participants
     assert person.left_out == left_out
     assert note is None or (person.note.endswith(note) and bool(person.note) == bool(note))
+
+
+def test_a_file_from_the_first_site_for_sequences_is_read_and_its_slot_is_unchanged(tmp_path):
+    """With the same `design`, a session that a browser has kept can still be resumed."""
+    saved = VERSION_1.with_name("sequences_version_1.json")
+    results = analysed(saved)
+    assert results.people_trials[["seed", "correct"]].values.tolist() == [[2, 1]] * 8
+    assert results.people_participants["note"].tolist() == [""]
+    study = planned(tmp_path)
+    design = sequence_trials.plan(study.design, study.taught[0], 2)["design"]
+    assert design == json.loads(saved.read_text())[0]["design"]

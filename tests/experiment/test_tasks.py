@@ -128,12 +128,14 @@ def test_tests_give_back_what_was_known(seat, sites, task, correct):
 
 
 @pytest.mark.parametrize("task", ["reaction_time", "reaction_time to sounds", "guess"])
-def test_key_presses_come_back_trial_by_trial(seat, sites, task):
+def test_key_presses_come_back_trial_by_trial(seat, sites, tmp_path, task):
     site, changes = sites(task)
     study, words = study_of(site), " ".join(stream_of(3, **changes | {"trace": True})).split()
     keys, practice = dict(study["keys"]), study["slots"]["3"]["practice"]
-    answers = [words[n - 1] if n % 5 == 4 else word for n, word in enumerate(words)]
-    delays = [150 if n % 3 == 0 else 30 for n in range(24)]
+    answers = [words[0], min(keys.keys() - {words[1]}), *words[2:]]
+    if task == "guess":
+        answers[10:] = words[9:-1]
+    delays = [200 if n % 3 == 0 else 80 for n in range(24)]
     presses = [(keys[study["words"][word]], 0) for word in practice]
     presses += [(keys[word], delay) for word, delay in zip(answers, delays, strict=True)]
     before = 1 + 2 * (study["exposure"] == "spoken") + bool(practice) + 1
@@ -146,7 +148,9 @@ def test_key_presses_come_back_trial_by_trial(seat, sites, task):
     assert [row["trial"] for row in rows if row["resumed"]] == [6]
     assert [row["task"] for row in rows].count("break") == 1
     assert sum(row.get("after_pause", False) for row in rows) == (7 if "pause" in changes else 0)
-    results = analysed(seat.saved(), **changes)
+    limits = {} if task == "guess" else {"rt_limits": [1, 60_000]}
+    (export := tmp_path / "export.txt").write_text(2 * f"{json.dumps(rows)}\n")  # as after a reload
+    results = analysed(export, limits, **changes)
     trials = results.people_trials
     assert (trials["word"].tolist(), trials["response"].tolist()) == (words, answers)
     assert results.trace.query("learner == 'bigram' and seed == 1")["word"].tolist() == words

@@ -67,8 +67,9 @@ const SequenceScreens = (() => {
       const rest = words.slice(start);
       const all = !rest.length || (await Words.present(rest, reach, isUnbroken && STUDY.fades));
       if (all) note({ words_heard: words.length }, true);
+      // Time out of sight in the rest that follows does not count.
       const { words_heard, words_repeated, hidden_ms } = progress();
-      return { ...played(all), words_heard, words_repeated, hidden: hidden_ms > 0 };
+      return { ...played(all), words_heard, words_repeated, hidden_ms, hidden: hidden_ms > 0 };
     }
     return after(present, buttons(isSpoken ? prompt("listening") : place(), ["continue"], data));
   }

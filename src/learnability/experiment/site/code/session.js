@@ -102,11 +102,12 @@ const Session = (() => {
         time_elapsed: earlier + row.time_elapsed,
         resumed: repeats > 0,
         repeats,
-        hidden_ms: Math.round(progress().hidden_ms),
+        hidden_ms: Math.round(row.hidden_ms ?? progress().hidden_ms),
       });
       Object.assign(record, { repeats: 0, progress: null, complete: done() === screens.length });
       const next = screens[done()]?.data.task;
       await save();
+      if (ending === "overtaken") return;
       if (row.task === "exposure" || ["instructions", "break", "question"].includes(next)) onBlock();
     }
 

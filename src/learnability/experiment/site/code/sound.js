@@ -23,7 +23,14 @@ const Sound = (() => {
     if (!context || context.state === "closed") context = new AudioContext({ sampleRate: STUDY.rate });
     context.resume();
   }
-  for (const type of ["click", "keydown"]) document.addEventListener(type, wake, true);
+  function onGesture() {
+    try {
+      wake();
+    } catch {
+      // `play` meets the same fault, and reports it.
+    }
+  }
+  for (const type of ["click", "keydown"]) document.addEventListener(type, onGesture, true);
 
   // Each word is a WAV file of 32-bit samples, in which the channels take turns.
   function clip(word) {
