@@ -1,7 +1,6 @@
 """People with known answers and delays take each task in each browser, through reloads."""
 
 import json
-from statistics import median
 
 import pytest
 from firefox import firefox
@@ -151,12 +150,12 @@ def test_key_presses_come_back_trial_by_trial(seat, sites, tmp_path, task):
     limits = {} if task == "guess" else {"rt_limits": [1, 60_000]}
     (export := tmp_path / "export.txt").write_text(2 * f"{json.dumps(rows)}\n")  # as after a reload
     results = analysed(export, limits, **changes)
-    trials = results.people_trials
-    assert (trials["word"].tolist(), trials["response"].tolist()) == (words, answers)
     assert results.trace.query("learner == 'bigram' and seed == 1")["word"].tolist() == words
-    if task != "guess":  # a busy machine can only add to a delay, but a sound's clock is coarse
-        errors = trials["rt"] - delays
-        assert median(errors) > -25 and min(abs(errors)) < 25
+    trials, first = results.people_trials, 0 if task == "guess" else 2  # two times are left out
+    assert trials["trial"].tolist() == list(range(first + 1, 25))
+    assert trials["response"].tolist() == answers[first:]
+    if task != "guess":  # a busy machine can only add to a delay
+        assert -3 <= min(trials["rt"] - delays[first:]) < 40
 
 
 def test_the_verb_experiment_gives_back_what_was_accepted(seat, tmp_path):

@@ -123,6 +123,9 @@ const KeyScreens = (() => {
     if (!isSpoken) return;
     document.addEventListener("keydown", () => jsPsych.pluginAPI.audioContext(), true);
     await Promise.all(STUDY.words.map((_, word) => jsPsych.pluginAPI.getAudioPlayer(Sound.address(word))));
+    // The sounds now play through Web Audio. Its clock moves in steps of the device's buffer, which
+    // can be hundreds of milliseconds, so the plugin is to time answers by the page's clock.
+    jsPsych.pluginAPI.useWebaudio = false;
   }
 
   return { session, load };
