@@ -12,7 +12,7 @@ from learnability.people.reading.conditions import ConditionReader
 from learnability.people.reading.exposure import ExposureColumns, ExposureReader
 from learnability.people.reading.files import TrialFile, read_files
 from learnability.people.reading.items import GivenTest
-from learnability.people.reading.judgments import gather, has_files
+from learnability.people.reading.judgments import gather, has_files, is_waiting
 from learnability.people.reading.listeners import Listeners
 from learnability.people.reading.log_files import expected_names
 from learnability.people.reading.logs import Logs
@@ -48,7 +48,7 @@ class Heard(NamedTuple):
 def follows_logs(settings: "SequenceConfig") -> bool:
     """Answers during exposure need each person's words, which by default are in the same files."""
     judged = _judgment_settings(settings)
-    during_exposure = judged and judged.question in DURING_EXPOSURE and has_files(judged)
+    during_exposure = judged and judged.question in DURING_EXPOSURE and not is_waiting(judged)
     return bool(settings.heard or during_exposure)
 
 

@@ -25,10 +25,14 @@ NOT_OURS = "changes nothing, since our own experiment made none of these."
 
 def has_files(settings: JudgmentSettings) -> bool:
     """Whether there is anything to read. A folder may wait empty for its experiment."""
+    warn(settings.path, NO_FILES if is_waiting(settings) else "")
+    return not is_waiting(settings)
+
+
+def is_waiting(settings: JudgmentSettings) -> bool:
+    """Whether the path is an empty folder."""
     path = Path(settings.path)
-    is_empty = path.is_dir() and not any(path.glob("[!.]*"))
-    warn(settings.path, NO_FILES if is_empty else "")
-    return not is_empty
+    return path.is_dir() and not any(path.glob("[!.]*"))
 
 
 def read_judgments(
