@@ -15,6 +15,7 @@ defaults:
       ppm: {}
       minerva: {}
       chunk_strength: {}
+      composite: {} # ours; its defaults were fitted to this battery
       rare_words: {model: "learnability.battery.baselines:RareWords"}
       torch: {optional: true} # left out, with a warning, without PyTorch
       # mine: {model: "my_learner:Decay"}
