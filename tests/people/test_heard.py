@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from projects import run_here
 
 from learnability import run_study
-from learnability.cli import main
 from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import InputError
 from learnability.project.in_memory import FOLDER
@@ -106,6 +106,7 @@ def test_a_participant_s_learners_are_those_of_a_study_of_their_stream(learner, 
     assert logged["familiarity"].tolist() == alone.familiarity["familiarity"].tolist()
 
 
+@pytest.mark.slow
 def test_groups_accuracy_and_ranking_with_a_fresh_lexicon_for_each_person():
     log, tested = experiment()
     learners = BIGRAM | {"unigram": {"model": "ngram", "order": 1}}
@@ -128,6 +129,7 @@ def test_groups_accuracy_and_ranking_with_a_fresh_lexicon_for_each_person():
     assert results.people_trials["participant"].nunique() == 8
 
 
+@pytest.mark.slow
 def test_each_person_is_predicted_from_their_own_stream():
     """Two groups hear opposite languages. With the logs swapped, the learner explains nothing."""
     streams = {f"p{n}": "a b c " * 9 if n % 2 else "c b a " * 9 for n in range(10)}
@@ -243,7 +245,7 @@ def test_the_workflow_has_one_file_for_all_participants_and_reports_on_them():
     plan(judgments=save(*experiment(people=6)), trace=True)
     Path("config").mkdir()
     Path("config.yaml").rename("config/config.yaml")
-    assert main(["run", ".", "--cores", "1"]) == 0
+    run_here("all")
     assert len(list(Path("results", FOLDER, "learners").rglob("*.h5"))) == 2  # one for each group
     assert pd.read_csv(f"results/{FOLDER}/trace.csv")["participant"].nunique() == 6
     assert "There are logs of 6 participants" in Path("results/report.html").read_text()
