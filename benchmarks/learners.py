@@ -1,4 +1,4 @@
-"""The speed of PARSER, TRACX, Rescorla-Wagner and the segmenter. Each figure is a ratio in one run.
+"""The speed of the learners besides the SRN. Each figure is a ratio in one run.
 
 pip install '.[benchmark]'
 python benchmarks/learners.py
@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 from pyndl import ndl_parallel, preprocess
 
+from learnability.learners.composite import Composite
+from learnability.learners.composite.plain import Plain
 from learnability.learners.parser import Parser
 from learnability.learners.parser import plain as plain_parser
 from learnability.learners.rescorla_wagner import NO_CUE, RescorlaWagner
@@ -78,6 +80,14 @@ def cases() -> Iterator[tuple[str, float, float]]:
         plain_tracx.hear(start.to_hidden, start.to_output, places, draws, *start.rule)
 
     yield "a NumPy loop against TRACX", *seconds(numpy_loop, lambda: hear(Tracx, words))
+    start = Composite(LETTERS, 1)
+    yield (
+        "a NumPy loop against the composite",
+        *seconds(
+            lambda: Plain(start.features, start.rule).learn(places[:3000]),
+            lambda: hear(Composite, words[:3000]),
+        ),
+    )
     with tempfile.TemporaryDirectory() as folder:
         long = stream(120_000)
         theirs, ours = pyndl(long, folder), partial(hear, RescorlaWagner, long)
@@ -86,6 +96,7 @@ def cases() -> Iterator[tuple[str, float, float]]:
         ("PARSER", Parser, 30_000),
         ("TRACX", Tracx, 12_000),
         ("Rescorla-Wagner", RescorlaWagner, 30_000),
+        ("composite", Composite, 12_000),
         ("segmenter", partial(Segmenter, iterations=100), 3000),
     ):
         sides = (partial(hear, model, stream(size)) for size in (10 * length, length))

@@ -292,3 +292,20 @@ def test_version_1_has_this_result(name, known):
     model.learn(STREAM[:120])
     state = {key: np.asarray(value).tolist() for key, value in model.state().items()}
     assert (model.version, digest(state)[:12]) == ("1", known)
+
+
+@pytest.mark.parametrize(
+    ("name", "known"),
+    [
+        ("rules", -5.23472615035),
+        ("ppm", -4.14308140226),
+        ("minerva", 0.467375),
+        ("chunk_strength", 6.8),
+        ("composite", -0.038909464653),
+    ],
+)
+def test_version_1_has_this_familiarity(name, known):
+    """A failure here needs a new version. The last bits of these may depend on the CPU."""
+    model = catalogue.load(name)(LETTERS, 1)
+    model.learn(STREAM[:120])
+    assert (model.version, model.familiarity(list("abcd"))) == ("1", pytest.approx(known, 1e-9))

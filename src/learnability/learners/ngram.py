@@ -134,7 +134,8 @@ class Ngram(Learner):
         """Count the n-grams that end from `start` on, and have no pause in their context."""
         words = heard.words(max(start - self.span + 1, 0), stop)
         if self.edge:  # the phase's own edges are as good as pauses
-            before, after = self.edge * (start < self.span - 1), self.edge * (stop == heard.total)
+            before = self.edge if start < self.span - 1 else []
+            after = self.edge if stop == heard.total else []
             words = np.array([*before, *words, *after], np.int64)
         if len(words) >= self.span:
             windows = np.lib.stride_tricks.sliding_window_view(words, self.span)

@@ -54,7 +54,9 @@ def parsed(model: type, given: dict[str, Any]) -> dict[str, Any]:
             return [*map(parse, value)]
         if isinstance(value, dict):
             return {key: parse(item) for key, item in value.items()}
-        for kind in (int, float, json.loads) if isinstance(value, str) else ():
+        if not isinstance(value, str):
+            return value
+        for kind in (int, float, json.loads):
             with suppress(ValueError):
                 return kind(value.lower() if value.lower() in ("true", "false") else value)
         return value

@@ -89,9 +89,8 @@ class Ppm(Remembering):
             fading = 0.5 ** (np.maximum(since - stm_duration, 0) / half_life)
             kernel = asymptote + (ltm_weight - asymptote) * fading
             in_stm = since < stm_duration
-            kernel[in_stm] = stm_weight * (ltm_weight / stm_weight) ** (
-                since[in_stm] / stm_duration
-            )
+            through_stm = since[in_stm] / stm_duration
+            kernel[in_stm] = stm_weight * (ltm_weight / stm_weight) ** through_stm
             kernel[0] = buffer_weight
             self.worked_out["weights"] = kernel[np.maximum(since - in_buffer[:, None], 0)]
         return self.worked_out["weights"]

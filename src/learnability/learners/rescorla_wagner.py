@@ -108,13 +108,15 @@ def learn_events(
         errors[:] = 0
         errors[outcomes[event]] = 1
         for cue in cues[event]:
-            for outcome in range(len(errors) if cue != NO_CUE else 0):
-                errors[outcome] -= weights[cue, outcome]
+            if cue != NO_CUE:
+                for outcome in range(len(errors)):
+                    errors[outcome] -= weights[cue, outcome]
                 if strengths is not None:
                     strengths[event, outcome] += weights[cue, outcome]
         for cue in cues[event]:
-            for outcome in range(len(errors) if cue != NO_CUE else 0):
-                weights[cue, outcome] += rate * errors[outcome]
+            if cue != NO_CUE:
+                for outcome in range(len(errors)):
+                    weights[cue, outcome] += rate * errors[outcome]
 
 
 MODEL = RescorlaWagner

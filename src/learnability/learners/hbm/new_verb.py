@@ -17,9 +17,9 @@ DRAWS = 20_000
 @dataclass(frozen=True)
 class Expectation:
     mean: np.ndarray
-    """Of theta, for each structure."""
+    """The new verb's expected share of each structure, theta."""
     draws: np.ndarray
-    """By draw and structure."""
+    """Draws of those shares, with a row for each draw and a column for each structure."""
     effective_draws: float
 
 

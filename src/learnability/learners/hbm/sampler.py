@@ -61,7 +61,7 @@ class _Tally(NamedTuple):
     excess: Floats
     """The distinct counts over _HEAD, less _HEAD."""
     verbs: Floats
-    """How many verbs have each."""
+    """How many verbs have each of those counts."""
 
 
 def start(counts: Integers, prior: Prior, seed: int, chain: int) -> ChainState:

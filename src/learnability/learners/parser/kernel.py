@@ -18,7 +18,10 @@ def hear(
     forgetting: float,
     interference: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """A chunk is a start and a length in `text`: the stored chunks, and then what is heard."""
+    """Give the fields of `Memory` after one stretch.
+
+    A chunk is a start and a length in `text`: the stored chunks, and then what is heard.
+    """
     text, has_entered = np.concatenate((stored, heard)), has_entered.copy()
     count, room = len(stored_lengths), len(stored_lengths) + 2 * len(heard)
     starts, lengths = np.zeros(room, np.int64), np.zeros(room, np.int64)
@@ -45,9 +48,11 @@ def hear(
         # The percept gains, and then each of its units if it has several.
         older = count
         changes[:older] = 0
-        for part in range(-1, found if found > 1 else 0):
-            start = units[max(part, 0)]
-            length = (units[found] if part < 0 else units[part + 1]) - start
+        for part in range(1 + found if found > 1 else 1):
+            if part == 0:
+                start, length = units[0], units[found] - units[0]
+            else:
+                start, length = units[part - 1], units[part] - units[part - 1]
             chunk = _find(text, starts, lengths, older, start, length)
             if chunk >= 0:
                 changes[chunk] += gain if weights[chunk] >= threshold else new_weight

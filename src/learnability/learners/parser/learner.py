@@ -60,6 +60,13 @@ class Parser(Learner):
         interference: float = 0.005,
         most_units: int = 3,
     ) -> None:
+        """
+        threshold: a chunk above this weight is perceived as a unit.
+        new_weight, gain: a new chunk's weight, and what a known one gains.
+        forgetting: what every chunk loses at each step.
+        interference: what it loses for each word that it shares with a perceived unit.
+        most_units: each percept has from 1 to so many units.
+        """
         self.rule = Rule(*map(float, (threshold, new_weight, gain, forgetting, interference)))
         if min(self.rule) < 0 or new_weight == 0 or not 1 <= most_units <= 100:
             raise ValueError(
@@ -76,12 +83,10 @@ class Parser(Learner):
         self.perceive(words, sizes)
 
     def perceive(self, words: list[str], sizes: np.ndarray) -> None:
-        """`sizes` has the number of units in each percept."""
+        """Hear a stretch. `sizes` has the number of units in each percept."""
         heard = np.array([self.places[word] for word in words], np.int64)
-        self.memory, self._chunks = (
-            Memory(*kernel.hear(*self.memory, heard, sizes, *self.rule)),
-            None,
-        )
+        self.memory = Memory(*kernel.hear(*self.memory, heard, sizes, *self.rule))
+        self._chunks = None
 
     def familiarity(self, words: list[str]) -> float:
         return self.chunks().get(" ".join(words), 0.0)

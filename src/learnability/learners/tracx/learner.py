@@ -63,7 +63,7 @@ class Tracx(Learner):
         self._hear(words, self.draws.take(len(words)), *self.rule)
 
     def familiarity(self, words: list[str]) -> float:
-        """With every pair taken for a chunk, and none reinforced."""
+        """Minus the last pair's error, with every pair taken for a chunk and nothing learned."""
         return -self._hear(words, np.empty(0), 0.0, np.inf, 0.0, 0.0)
 
     def state(self) -> dict[str, Any]:
