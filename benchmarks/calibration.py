@@ -234,9 +234,10 @@ def scenarios() -> Iterator[tuple[str, str, Callable[[Random], Study]]]:
     yield "guesses, true bigram", beats, partial(guessing, slope=0.3)
 
 
-def main(studies: int) -> None:
+def main(most: int) -> None:
     rows = []
     for name, column, make in scenarios():
+        studies = most // 4 if name.startswith(("times", "guesses")) else most  # they cost more
         random = np.random.default_rng(1)
         found = sum(compare(*make(random)).ranking[column].any() for _ in range(studies))
         rows.append((name, column, studies, round(100 * found / studies, 1)))

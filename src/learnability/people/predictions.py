@@ -133,7 +133,8 @@ def evidence_of_traces(
     conditions: list[Condition],
 ) -> tuple[dict[Key, np.ndarray], list[str]]:
     """The same for answers during exposure; and the learners that have no trace."""
-    evidence, untraced = {}, []
+    evidence: dict[Key, np.ndarray] = {}
+    untraced = []
     for name in dict.fromkeys(cohort.learner for cohort in learners):
         runs = stored_traces(files, [own for own in learners if own.learner == name], conditions)
         traces = ((cohort.condition, who, trace) for cohort, _, _, who, trace in runs if trace)

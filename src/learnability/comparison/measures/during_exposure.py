@@ -51,6 +51,10 @@ class DuringExposure(Measure):
     """For lme4: the fixed effects. `evidence` is a learner's, and `practice` is log trial."""
 
     @abstractmethod
+    def observe(self, trials: pd.DataFrame) -> Course:
+        """A row for each trial that has no `left_out`."""
+
+    @abstractmethod
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:
         """Why each trial is not analysed, or ""."""
 
