@@ -7,8 +7,9 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from packaging.markers import Marker
 from pydantic import TypeAdapter, create_model
@@ -41,7 +42,7 @@ to change gets a warning. To change a setting for one run:
 
     --config 'studies={inoue: {training: {epochs: 500}}}'
 
-This page is generated from the code by `tools/generate.py`.
+`tools/generate.py` writes this page. The last table has the keys that both kinds of study share.
 """
 
 
@@ -51,20 +52,49 @@ def schema() -> str:
     return json.dumps(model.model_json_schema(), indent=1, ensure_ascii=False) + "\n"
 
 
+class Row(NamedTuple):
+    key: str
+    default: str
+    meaning: str
+
+
 def reference() -> str:
+    """The page of keys. One that both kinds of study have is listed once."""
+    top, sequences, verbs = map(_model_rows, (Config, SequenceConfig, VerbConfig))
+    shared = [row for row in sequences if row in verbs]
+    sections = {
+        "The top level": top,
+        "A study of `kind: sequences`": [row for row in sequences if row not in shared],
+        "A study of `kind: verbs`": [row for row in verbs if row not in shared],
+        "A study of either kind": shared,
+    }
     parts = [INTRODUCTION]
-    for title, model in (
-        ("The top level", Config),
-        ("A study of `kind: sequences`", SequenceConfig),
-        ("A study of `kind: verbs`", VerbConfig),
-    ):
-        whole = TypeAdapter(model).json_schema()
-        rows = "".join(_rows(whole, whole.get("$defs", {}), ""))
-        parts.append(f"## {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n{rows}")
+    for title, rows in sections.items():
+        lines = "".join(f"| {' | '.join(row)} |\n" for row in _said_once(rows))
+        parts.append(f"## {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n{lines}")
     return "\n".join(parts)
 
 
-def _rows(model: dict[str, Any], models: dict[str, Any], prefix: str) -> Iterator[str]:
+def _said_once(rows: list[Row]) -> Iterator[Row]:
+    """Join the keys that only repeat outer ones, as a test set's `patterns` and `slots` do."""
+
+    def repeats(row: Row) -> bool:
+        return "." in row.key and row._replace(key=row.key.rpartition(".")[2]) in rows
+
+    for repeated, group in groupby(rows, repeats):
+        if repeated:
+            keys = ", ".join(f"`{row.key}`" for row in group)
+            yield Row(keys, "", "As for the study.")
+        else:
+            yield from (row._replace(key=f"`{row.key}`") for row in group)
+
+
+def _model_rows(model: type) -> list[Row]:
+    whole = TypeAdapter(model).json_schema()
+    return list(_rows(whole, whole.get("$defs", {}), ""))
+
+
+def _rows(model: dict[str, Any], models: dict[str, Any], prefix: str) -> Iterator[Row]:
     for key, field in model["properties"].items():
         named = field.get("additionalProperties")
         options = [named] if isinstance(named, dict) else field.get("anyOf", [field])
@@ -75,8 +105,7 @@ def _rows(model: dict[str, Any], models: dict[str, Any], prefix: str) -> Iterato
             value = field.get("default")
             default = "" if inner or value in (None, "", [], {}) else f"`{json.dumps(value)}`"
             default = "required" if key in model.get("required", []) else default.replace('"', "")
-            meaning = f"{choices}. {meaning}" if choices else meaning
-            yield f"| `{prefix}{key}` | {default} | {meaning} |\n"
+            yield Row(f"{prefix}{key}", default, f"{choices}. {meaning}" if choices else meaning)
         if inner:
             yield from _rows(inner, models, f"{prefix}{key}.{'NAME.' if named else ''}")
 
