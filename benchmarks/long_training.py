@@ -1,7 +1,13 @@
 """Why Inoue's networks get worse with long training: `python benchmarks/long_training.py results`.
 
 Tests the stored networks at set size 24, trains and tests controls with the same seeds, and writes
-benchmarks/results/long_training.csv. docs/long-training.md explains the columns and the result.
+benchmarks/results/long_training.csv. docs/long-training.md explains the result. The columns are:
+
+- `trained`, `novel`: the percentage of strings whose last word is predicted exactly, in the
+  workflow's test order. For the run `default` these equal the workflow's scores.
+- `own_order`: the same for the training strings in the first epoch's order, on a second pass.
+- `saturated`: the percentage of hidden activations below 0.01 or above 0.99, in the test `trained`.
+- `input_hidden`, `context_hidden`, `hidden_output`: the root mean square of each weight matrix.
 """
 
 import argparse
