@@ -35,7 +35,7 @@ def expected_seconds(learning: Work, steps: Work, cores: int) -> dict[int, float
         longest[rule] = max(seconds, longest.get(rule, 0))
     one_by_one = sum(longest.values()) + START_SECONDS * min(len(longest), STEPS_IN_A_ROW)
     slowest = max((seconds + START_SECONDS for _, seconds in learning.values()), default=0)
-    shares = {}
+    shares: dict[int, float] = {}
     for jobs, least in ((learning, slowest), (steps, one_by_one)):
         costs = {number: seconds + START_SECONDS for number, (_, seconds) in jobs.items()}
         total = sum(costs.values())
