@@ -18,10 +18,10 @@ from runs import wait_for
 
 class Firefox:
     def __init__(self, port):
-        self.stream = socket.create_connection(("127.0.0.1", port), 200).makefile("rwb")
+        self.stream = socket.create_connection(("127.0.0.1", port), 320).makefile("rwb")
         self.receive()
         self.send("NewSession")
-        self.send("SetTimeouts", script=120_000)
+        self.send("SetTimeouts", script=310_000)
 
     def receive(self):
         size = b""

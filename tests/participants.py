@@ -34,8 +34,10 @@ async ({ known, screens, attends, presses }) => {
       document.activeElement.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true }));
     }
   }
+  const deadline = Date.now() + 300000;
   for (let done = 0; !on("closing") || $(".page").textContent.includes("finding you"); ) {
-    await sleep(2);
+    await sleep(4);
+    if (Date.now() > deadline) throw new Error(`Stuck at: ${document.body.innerText}`);
     if (on("closing")) continue;
     const legend = $(".legend"), asks = on("asking"), starts = legend && $(".keys");
     const buttons = all("#session :is([data-choice], [type=submit])");
@@ -90,9 +92,10 @@ ANSWER = """
 async ({ accepted, typed, screens }) => {
   const $ = (selector) => document.querySelector(selector);
   const on = (task) => $(`#session .${task}, #session.${task}`);
-  const answered = new WeakSet(), seen = [];
+  const answered = new WeakSet(), seen = [], deadline = Date.now() + 300000;
   while (!on("debriefing")) {
     await new Promise((wake) => setTimeout(wake, 2));
+    if (Date.now() > deadline) throw new Error(`Stuck at: ${document.body.innerText}`);
     const buttons = [...document.querySelectorAll("#session .jspsych-btn")];
     const ready = buttons.length && !buttons[0].disabled && !answered.has(buttons[0]);
     if (!ready || on("debriefing")) continue;

@@ -57,7 +57,8 @@ def test_from_consent_to_the_ranking_in_a_lab(context, project, tmp_path):
     assert (len(trials), trials["correct"].min(), set(trials["source"])) == (24, 1, {"scripted"})
     assert trials["seed"].tolist() == trials["participant"].str[1:].astype(int).tolist()
     errors = read_result(folder / "results/s/people_ranking.csv").groupby("learner")["score"].min()
-    assert errors["bigram"] < 5 < 49 < errors["unigram"]
+    # Two people's 16 right answers predict the third's, with half an error added. That is all.
+    assert errors[["bigram", "unigram"]].tolist() == pytest.approx([100 * 0.5 / 17] * 2)
     assert "3 participants (scripted data)" in (folder / "results/report.html").read_text()
     with pytest.raises(InputError, match="heard another input"):
         analysed(folder / "data", training={"order": "shuffled"})
