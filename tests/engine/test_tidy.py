@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -37,6 +38,7 @@ def test_a_table_with_no_rows(tmp_path):
     assert (list(found), len(found)) == (["verb", "p"], 0)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.lists(st.text("'=+-@\t\r\n\", 1aé", max_size=4), min_size=1))
 def test_any_text_comes_back(tmp_path_factory, words):

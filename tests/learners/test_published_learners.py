@@ -239,6 +239,7 @@ def test_chunk_strength_by_hand():
     assert whole.familiarity(list("vm")) == whole.familiarity(["m"]) == 0  # v | m spans a pause
 
 
+@pytest.mark.slow
 def test_torch_steps_against_the_gradient_through_time(torch):
     model, words = Recurrent(list("abc"), 1, cell="rnn", hidden=4, rate=0.001), [0, 2, 1, 1, 0]
     before = [each.detach().numpy().astype(float) for each in model.parameters]

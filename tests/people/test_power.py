@@ -11,6 +11,7 @@ def power(**settings):
     return simulate_power(PowerSettings(**settings)).set_index(["test", "effect", "group_size"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("consistency", [0, 0.5, 1])
 def test_at_no_effect_the_permutation_test_holds_its_level(consistency):
     table = power(

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pandas as pd
+import pytest
 from people_data import CELLS, save, session
 from projects import AnyFiles
 
@@ -23,6 +24,7 @@ def test_with_nothing_to_test_the_chi_squares_are_a_header(tmp_path):
     assert line.startswith("verb,structure,chi2,df,p,source,")
 
 
+@pytest.mark.slow
 def test_one_person_who_types_nothing_scorable(tmp_path):
     data = save(tmp_path / "data", session("007", "NA", typed=[("V1", "what?")]))
     judgments = read_judgments(JudgmentSettings(path=str(data)), cells=set(CELLS))

@@ -29,6 +29,7 @@ def test_both_labels_cannot_win():
     assert reset["aba_is_right"].tolist() == [25, 75, 50, 50, 75, 25, 75, 50, 50, 50, 100, 50]
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.permutations(STRINGS), st.integers(1, 7), st.sampled_from([None, "#"]), st.booleans())
 def test_labels_and_order_do_not_reach_a_strings_score(strings, cut, pause, reset):

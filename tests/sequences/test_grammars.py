@@ -70,6 +70,7 @@ def test_swapped_foils_and_strings_that_have_none(config):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("grammar", "settings", "message"),
     [

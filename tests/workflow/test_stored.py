@@ -49,6 +49,7 @@ def test_the_keys_of_both_papers_and_all_their_variants(monkeypatch):
     assert digest(keys) == "3015b432fb105466120fc3c3d7919d6fabe646c0cf24ddeb4f6048e91116814d"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", STORED, ids=lambda path: str(path.relative_to(RELEASE)))
 def test_a_whole_result_comes_out_again(path):
     record = read_record(path)

@@ -95,6 +95,8 @@ def forget() -> None:
     own = {path for files in _watched.values() for path in files if Path.cwd() in path.parents}
     added = [folder for folder in map(absolute, _folders) if is_users(folder)]
     for name, module in list(sys.modules.items()) if _folders else []:
+        if "site-packages" in str(getattr(module, "__dict__", {}).get("__file__")):
+            continue  # a library's: there are thousands, and a path for each is slow to make
         file, stems = _file(module), [folder.joinpath(*name.split(".")) for folder in added]
         on_path = any(file in (Path(f"{stem}.py"), stem / "__init__.py") for stem in stems)
         if name != "__main__" and (on_path or file in own):
