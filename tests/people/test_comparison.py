@@ -188,9 +188,7 @@ def test_on_coin_flips_nobody_wins(learners, tmp_path, seed):
     trials = simulate(learners, "", 1, 40, seed=seed)
     ranking, differences, _ = compare(learners, trials, tmp_path).values()
     assert not ranking[["wins", "beats_baseline"]].any(axis=None)
-    assert all(
-        "no learner reliably" in each for each in ranking_sentences(ranking, differences)[:2]
-    )
+    assert ranking_sentences(ranking, differences)[0].startswith("Under both rules, no learner rel")
 
 
 def test_a_listed_setting_is_fitted_on_yes_or_no_answers(learners, tmp_path):

@@ -160,7 +160,7 @@ def test_files_that_were_broken_off_are_listed(read):
 def test_our_unfinished_file_beside_the_finished_one(read, tmp_path):
     save(tmp_path / "data", session("p", "g"))
     found = read({"p_early.json": json.dumps(session("p", "g", complete=False))})
-    assert left_out(found) == {"p_early.json": "did not finish the experiment"}
+    assert left_out(found) == {"p_early.json": "an earlier copy of a run that they finished"}
     assert len(found.answers) == len(CELLS)
 
 

@@ -9,7 +9,7 @@ from projects import ROOT
 from learnability.engine.driver.resources import LOCAL_SECONDS
 from learnability.inputs.names import folder_names
 from learnability.project.plan import make_plan
-from learnability.sequences.costs import of_scoring
+from learnability.sequences.costs import of_testing
 
 
 def keys(study, **changes):
@@ -86,5 +86,5 @@ def test_any_names_get_safe_and_distinct_folders(names):
 
 def test_the_papers_scoring_suits_a_login_node_and_a_very_long_test_does_not(papers):
     long = {"studies": {"inoue": {"tests": {"novel": {"presentations": 100_000}}}}}
-    usual, longer = (of_scoring(make_plan(each).studies["inoue"]) for each in ({}, long))
+    usual, longer = (of_testing(make_plan(each).studies["inoue"]) for each in ({}, long))
     assert usual.seconds < LOCAL_SECONDS < longer.seconds

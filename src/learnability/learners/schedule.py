@@ -114,7 +114,7 @@ class Schedule:
         if self.order == "no_repeats":
             # With few types, drawing for a block of seeds takes little longer than for one.
             block = max(1, 128 // len(self.repeats))
-            place = (self.seed - 1) % block
+            place = self.seed % block
             seeds = range(self.seed - place, self.seed - place + block)
             return _without_repeats(tuple(self.repeats), seeds, self.phase)[place]
         if self.order == "as_listed" and self.listed:
