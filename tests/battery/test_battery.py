@@ -36,6 +36,8 @@ OWN_LEARNER = """
 from learnability import Learner
 
 class Pairs(Learner):
+    requires = "numpy"
+
     def __init__(self, vocabulary, seed):
         self.pairs = set()
 
@@ -157,6 +159,7 @@ def test_a_users_learner_and_entry_join_and_only_what_is_new_runs(tmp_path):
     page = (tmp_path / "results/report.html").read_text()
     assert page.index("The highest score belongs to") < page.index("No learner explains these")
     assert "result falls and then rises" in page and "Source: Doe (2020)" in page
+    assert "Learners that need another package" in page
 
 
 @pytest.mark.slow

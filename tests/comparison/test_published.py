@@ -54,6 +54,13 @@ def test_a_true_model_with_a_level_prediction_is_credited(random):
     assert published_means.explains(FRANK.mean, EXACT, people).mean() < 0.04
 
 
+def test_people_simulated_near_the_end_of_the_scale_still_credit_the_true_model(random):
+    pattern, se = np.array([0.0, 1, 2, 3, 4, 12]), np.full(6, 1.0)
+    people = Means(np.linspace(50, 99, 6), se).following(pattern)
+    assert people.mean.max() == pytest.approx(100)
+    assert published_means.explains(pattern, 0 * se, people.sampled(2000, random)).mean() > 0.85
+
+
 def test_the_noise_of_a_learners_seeds_is_not_credited(random):
     noise = Evidence(random.normal(size=(2000, 5, 12)))
     assert published_means.explains(noise.mean, noise.se, FRANK).mean() < 0.04

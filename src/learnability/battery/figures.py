@@ -48,7 +48,7 @@ def draw_all(files: Files, experiments: list[Experiment], notes: list[str]) -> N
         shown = pd.concat([board[~is_rated & board["learner"].isin(own)], rated])
         keys = [key for measure, key in _KEYS.items() if (shown["measure"] == measure).any()]
         keys += [
-            f"{n} {learners[n].hears_more}."
+            f"'{n}' {learners[n].hears_more}."
             for n in own
             if n in learners and learners[n].hears_more
         ]
@@ -73,7 +73,7 @@ def glance(board: pd.DataFrame, ranking: pd.DataFrame, names: list[str], styles:
     if not heights:
         return _message("No learner here needs another package.")
     width = max(6.0, 3.3 + 0.37 * board["experiment"].nunique())
-    figure = new_figure(2.2 + 0.19 * sum(heights) + 0.5 * (len(heights) - 1), width)
+    figure = new_figure(2.2 + 0.19 * sum(heights) + 0.7 * (len(heights) - 1), width)
     layout = figure.add_gridspec(
         len(heights), 2, width_ratios=[1.4, width - 3], height_ratios=heights
     )
@@ -147,7 +147,7 @@ def _draw_rated(axes: Axes, rated: pd.DataFrame) -> None:
         _draw_cell(axes, x, y, score, float(line["explains"]))
     _label_grid(axes, range(len(models)), distinct(models), len(experiments))
     axes.set_xticks(range(len(models)), distinct(models), rotation=0, ha="center")
-    axes.set_yticks(range(len(experiments)), [f"verbs: {name}" for name in distinct(experiments)])
+    axes.set_title(f"Verbs: {', '.join(distinct(experiments))}", size=8.5)
 
 
 def _content(line: dict[Any, Any]) -> tuple[str, float]:
@@ -167,7 +167,8 @@ def _share(value: float) -> str:
 
 def _draw_cell(axes: Axes, x: float, y: int, text: str, shade: float, framed: bool = False) -> None:
     edge = INK if framed else "none"
-    axes.add_patch(Rectangle((x - 0.46, y - 0.43), 0.92, 0.86, fc=_SHADES(shade), ec=edge, lw=0.9))
+    fill = _SHADES(float(shade))  # a whole number would be taken for a place in the map
+    axes.add_patch(Rectangle((x - 0.46, y - 0.43), 0.92, 0.86, fc=fill, ec=edge, lw=0.9))
     colour = "white" if shade > 0.65 else INK if shade else GREY
     axes.text(
         x, y, text, ha="center", va="center_baseline", size=6.8, color=colour, in_layout=False

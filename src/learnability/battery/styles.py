@@ -15,7 +15,7 @@ Styles = dict[str, dict[str, Any]]
 
 # Okabe and Ito's palette, and then Tol's.
 COLOURS = (BLUE, ORANGE, SKY, PINK, GREEN, "#332288", "#999933", "#882255", "#44AA99", "#AA4499")
-COLOURS += ("#8c613c", RED, "#888888", "#117733", "#CC6677", "#DDCC77")  # type: ignore[assignment]
+COLOURS += ("#8c613c", RED, "#117733", "#888888", "#CC6677", "#DDCC77")  # type: ignore[assignment]
 EVIDENCE_MARKS = {"first-hand": "", "second-hand": " †", "unverified": " ‡"}
 
 

@@ -101,17 +101,17 @@ class Papers:
     ) -> tuple[np.ndarray, list[float]]:
         """Simulate people from one learner, and analyse them as the real ones were.
 
-        Their true means follow the learner's evidence, from a resample of its runs, with real
-        people's level, spread and standard errors. Where its evidence is level, or it has none, so
-        are they. Gives how often each learner is ranked first, and how often the true one
-        `explains` each experiment.
+        They all have the candidate that does best on all the papers. Their true means follow its
+        evidence, from a resample of its runs, with real people's level, spread and standard errors.
+        Where its evidence is level, or it has none, so are they. Gives how often each learner is
+        ranked first, and how often the true one `explains` each experiment.
         """
         explained, simulated, credited = self.explained(learners[true]), [], []
-        for evidence, means, paper in zip(learners[true], self.means, self.paper, strict=True):
+        candidate = self.chosen(explained, paper="")
+        for evidence, means in zip(learners[true], self.means, strict=True):
             random, pattern = random_for(means), np.zeros(len(means.se))
             own, se = pattern, pattern
             if evidence:
-                candidate = self.chosen(explained, paper)
                 own, se = evidence.mean[candidate], evidence.se[candidate]
                 if published_means.varies(own, se):
                     draws = _draws(evidence.by_run.shape[-1], REPEATS, random)

@@ -52,12 +52,15 @@ class Means:
         return np.sqrt(((predicted - self.mean) ** 2).mean(axis=-1))
 
     def following(self, pattern: np.ndarray) -> "Means":
-        """True means that follow a pattern, at people's level and with their true spread."""
-        sampling = self.ceiling**2 * (1 - 1 / len(self.se))
-        spread = np.sqrt(max(self.mean.var() - sampling, 0))
-        return replace(
-            self, mean=np.clip(self.mean.mean() + spread * _scores(pattern), *self.limits)
-        )
+        """True means that follow a pattern, at people's level and with their true spread.
+
+        The spread is less if a mean would otherwise leave the scale.
+        """
+        level, scores = self.mean.mean(), _scores(pattern)
+        spread = np.sqrt(max(self.mean.var() - self.ceiling**2 * (1 - 1 / len(self.se)), 0))
+        room = np.where(scores > 0, self.limits[1] - level, level - self.limits[0])
+        most = (room / np.abs(scores).clip(_ROUNDING)).min(axis=-1, keepdims=True)
+        return replace(self, mean=level + np.minimum(spread, most) * scores)
 
     def sampled(self, times: int, random: np.random.Generator) -> "Means":
         """As so many other samples of people might give them, were these the true means."""
