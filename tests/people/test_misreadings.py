@@ -128,6 +128,28 @@ def test_swapped_keys_that_no_column_shows_get_a_warning(study):
     assert "'2' is far below chance" in warning
 
 
+@pytest.mark.parametrize(("no", "yes", "scale"), [("j", "f", None), (2, 6, [1, 7])])
+def test_a_column_that_divides_people_on_either_side_of_chance(study, no, yes, scale):
+    """Each of 24 people is right on 3 of 4 trials, so nobody alone is far from chance."""
+
+    def warnings(are_swapped):
+        def edit(trials):
+            own = trials[trials["subject_nr"] == 1]
+            people = []
+            for number in range(24):
+                said_yes = (own["response"] == "f") ^ (are_swapped and number % 2 == 1)
+                columns = {"subject_nr": number, "version": "AB"[number % 2]}
+                answers = said_yes.map({True: yes, False: no})
+                people.append(own[["string"]].assign(response=answers, **columns))
+            return pd.concat(people)
+
+        rated = {"scale": scale, "responses": {}} if scale else {}
+        return study("keys-swapped-for-half-the-people", edit=edit, **rated).judgments.warnings
+
+    assert any("'version' is 'B' are below chance" in each for each in warnings(True))
+    assert not any("below chance" in each for each in warnings(False))
+
+
 def test_a_survey_answer_is_its_value(study):
     case = "likert-answer-in-braces"
     found = study(case).judgments

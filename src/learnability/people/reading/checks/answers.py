@@ -3,6 +3,7 @@
 An unread column is judged by what it holds. Its name only decides between a stop and a warning.
 """
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -33,12 +34,13 @@ def check_answers(evidence: Evidence) -> Iterator[Doubt]:
         yield from second_response(evidence)
     if evidence.coding.scale:
         yield from _scale_counts_from_zero(evidence)
+        yield from _opposite_groups(evidence)
         return
     yield from _two_codings(evidence)
     for witness in witnesses:
         yield from disagreement(evidence, witness)
     yield from _key_for_each_participant(evidence)
-    yield from _far_below_chance(evidence)
+    yield from list(_opposite_groups(evidence)) or _far_below_chance(evidence)
 
 
 def _key_for_each_participant(evidence: Evidence) -> Iterator[Doubt]:
@@ -55,6 +57,34 @@ def _key_for_each_participant(evidence: Evidence) -> Iterator[Doubt]:
                 "some people, recode them with judgments.prepare. If not, drop the column there."
             )
             yield evidence.doubt(None, cause, stops=True)
+
+
+def _opposite_groups(evidence: Evidence) -> Iterator[Doubt]:
+    """A column divides people into two groups, one below chance and one above it.
+
+    Each is two standard errors from chance, and they are three from each other. A whole group
+    shows what one person's few trials cannot.
+    """
+    if evidence.items[0].grammatical is None:
+        return
+    leads = [(2 * t.response - 1) * (1 if t.item.grammatical else -1) for t in evidence.trials]
+    for column, cells in evidence.unread.items():
+        if len(set(cells)) != 2 or "" in cells or evidence.varies_within_someone(cells):
+            continue
+        groups: dict[str, list[float]] = {}
+        for cell, lead in zip(cells, leads, strict=True):
+            groups.setdefault(cell, []).append(lead)
+        z = {cell: sum(own) / (math.hypot(*own) or 1) for cell, own in groups.items()}
+        below, above = sorted(z, key=z.__getitem__)
+        if z[below] <= -2 and z[above] >= 2 and z[above] - z[below] >= 3 * math.sqrt(2):
+            place = cells.index(below)
+            cause = (
+                f"people whose '{column}' is '{evidence.trials[place].row[column][:80]}' are below "
+                "chance, and the others above it. If their keys or their scale were the other way "
+                "round, recode their answers with judgments.prepare."
+            )
+            yield evidence.doubt(place, cause, stops=False)
+            return
 
 
 def _far_below_chance(evidence: Evidence) -> Iterator[Doubt]:
