@@ -95,6 +95,24 @@ def test_a_word_s_commonest_key_is_its_right_one():
     assert "commonest key" in found.remarks[-1]
 
 
+@pytest.mark.parametrize(("right", "wrong"), [("0", "1"), ("False", "True"), ("Correct!", "Wrong")])
+def test_an_unread_column_that_may_mark_wrong_keys(right, wrong):
+    columns = {"rt": 400, "fb": [right, right, wrong, right]}
+    (warning,) = study("reaction_time", columns).judgments.warnings
+    assert "'fb' may say which were wrong" in warning
+    named = {"columns": {"correct": "fb"}, "responses": {"correct": right, "incorrect": wrong}}
+    found = study("reaction_time", columns, named).judgments
+    assert (found.exposures[0].correct, found.warnings) == ([True, True, False, True], [])
+    assert not study("reaction_time", columns, {"columns": {"correct": "none"}}).judgments.warnings
+
+
+def test_practice_during_exposure_is_noticed_until_its_answers_are_blank():
+    columns = {"part": ["practice", "main", "main", "main"], "response": "ka"}
+    (warning,) = study("guess", columns).judgments.warnings
+    assert "'part' is 'practice'" in warning
+    assert not study("guess", columns | {"response": [None, "ka", "ka", "ka"]}).judgments.warnings
+
+
 def test_two_columns_of_times_need_a_decision():
     with pytest.raises(InputError, match=r"'rt' and 'Slide.RT'.*judgments.columns.rt"):
         read("reaction_time", {"rt": 650, "Slide.RT": 400})

@@ -114,8 +114,10 @@ class ResponseCoding(Settings):
     @model_validator(mode="after")
     def _one_meaning_each(self) -> Self:
         choices = sorted(self.model_fields_set & {"target", "foil", "first", "second"})
-        always = ["correct", "incorrect", "missing"]
-        for together in (["grammatical", "ungrammatical", *always], [*choices, *always]):
+        always, verdicts = ["correct", "incorrect", "missing"], ["grammatical", "ungrammatical"]
+        if {"correct", "incorrect"} <= self.model_fields_set:  # a score may be true or false too
+            verdicts = sorted(self.model_fields_set.intersection(verdicts))
+        for together in ([*verdicts, *always], [*choices, *always]):
             meanings: dict[str, str] = {}
             for meaning in together:
                 for answer in getattr(self, meaning):

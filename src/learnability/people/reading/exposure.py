@@ -8,7 +8,7 @@ from statistics import median
 from learnability.inputs.cells import Row, Table, label
 from learnability.people.reading.answer_coding import SCORES, is_named_like_a_score, logged_answer
 from learnability.people.reading.checks.evidence import Doubt
-from learnability.people.reading.checks.exposure import check_exposure
+from learnability.people.reading.checks.exposure import check_exposure, check_unread
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours, kept_rows, setting
 from learnability.people.reading.logs import Log, Logs, trial_number
 from learnability.people.reading.names import without_markup
@@ -61,6 +61,8 @@ class ExposureReader(LoggedReader):
         self.missing = self.layout.yes_or_no.missing
         self.scores = SCORES | dict.fromkeys(map(label, settings.responses.correct), True)
         self.scores |= dict.fromkeys(map(label, settings.responses.incorrect), False)
+        self.unread: dict[int, list[Doubt]] = {}
+        """Doubts about the columns that were not read, by the session's `id`."""
 
     def _add(self, table: Table) -> None:
         self._guesses: dict[str, str] = {}
@@ -77,9 +79,12 @@ class ExposureReader(LoggedReader):
             part = self._new_session(table, session.name, own) if number else session
             part.condition = self._condition(table, session.name, own, rows, column)
             part.shown.update((part.condition, row[columns["trial"]]) for row in own)
-            if any(self.layout.is_answered(row, columns) for row in own):
+            if answered := [row for row in own if self.layout.is_answered(row, columns)]:
                 log = self.logs.in_condition(session.name, part.condition)
                 part.exposure = self._exposure(table, own, columns, part, log)
+                if not is_ours(table):
+                    doubts = check_unread(table, answered, columns, self.settings)
+                    self.unread[id(part)] = list(doubts)
 
     def _exposure(
         self, table: Table, trials: list[Row], columns: Columns, session: Session, log: Log
@@ -187,7 +192,7 @@ class ExposureReader(LoggedReader):
             return [self.scores.get(label(row[column]), True) for row in rows]
         pressed = Counter((word, key) for word, key in zip(words, keys, strict=True) if key)
         if not pressed:
-            self.remarks["no column says which keys were wrong, so all count as right."] = None
+            self.remarks["no column that was read marks wrong keys, so all count as right."] = None
         elif (
             2 * sum(n for (w, key), n in pressed.items() if label(w) == label(key))
             > pressed.total()
@@ -200,4 +205,6 @@ class ExposureReader(LoggedReader):
 
     def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
         exposures = [session.exposure for session in kept if session.exposure]
-        return check_exposure(exposures, self.settings)
+        yield from check_exposure(exposures, self.settings)
+        for session in kept:
+            yield from self.unread.get(id(session), [])

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.roles import project_path
+from learnability.inputs.text import fold
+from learnability.people.reading.answer_coding import SCORES
 from learnability.people.reading.checks.evidence import Doubt
-from learnability.people.reading.columns import setting
+from learnability.people.reading.checks.trials import names_practice
+from learnability.people.reading.columns import Columns, setting
 from learnability.people.records import Exposure
 from learnability.people.settings import JudgmentSettings
 
@@ -39,6 +43,34 @@ def check_exposure(people: list[Exposure], settings: JudgmentSettings) -> Iterat
             "yours are logged a row earlier, shift them with judgments.prepare."
         )
         yield Doubt(f"{place}: {cause}", stops=False)
+
+
+def check_unread(
+    table: Table, answered: list[Row], columns: Columns, settings: JudgmentSettings
+) -> Iterator[Doubt]:
+    """In one person's answered trials, does an unread column mark practice, or wrong keys?"""
+    place = project_path(Path(settings.path))
+    decided = {fold(name) for name in (*columns.values(), *settings.keep) if name}
+    all_count_as_right = settings.question == "reaction_time" and not (
+        columns["correct"] or columns["response"] or "correct" in settings.columns.model_fields_set
+    )
+    for column in table.columns:
+        cells = {row[column] for row in answered}
+        if fold(column) in decided or len(cells) < 2:
+            continue
+        if practice := sorted(filter(names_practice, cells)):
+            cause = (
+                f"the trials whose '{column}' is '{practice[0][:80]}' are analysed like the rest. "
+                "To leave out practice, blank its answers with judgments.prepare. Keep its rows."
+            )
+            yield Doubt(f"{place}: {cause}", stops=False)
+        if all_count_as_right and {label(cell).rstrip(".!") for cell in cells} <= {*SCORES, ""}:
+            cause = (
+                f"every key counts as right, but '{column}' may say which were wrong. If so, name "
+                f"it with {setting('correct')}, and list its values under judgments.responses as "
+                "correct and incorrect. If not, set that to none."
+            )
+            yield Doubt(f"{place}: {cause}", stops=False)
 
 
 def _matches(people: list[Exposure], ahead: int) -> list[bool]:

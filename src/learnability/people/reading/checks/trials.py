@@ -47,7 +47,7 @@ def _divisions(evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
         values = set(cells)
         if "" in values and len(values) > 2:
             yield column, [FILLED if cell else BLANK for cell in cells]
-        if 1 < len(values) <= _MOST_PARTS or any(map(_names_practice, values)):
+        if 1 < len(values) <= _MOST_PARTS or any(map(names_practice, values)):
             yield column, [cell or BLANK for cell in cells]
         if len(values) > 2 and all(each.isdecimal() and len(each) < 9 for each in values):
             counts = _counts(evidence, cells)
@@ -88,7 +88,7 @@ def _ask(
     return evidence.doubt(parts.index(part), cause, stops=stops)
 
 
-def _names_practice(cell: str) -> bool:
+def names_practice(cell: str) -> bool:
     """Such as `practice`, `PracList` or `sounds/practice/1.wav`, but not a remark."""
     return cell.count(" ") < 3 and bool(_SAYS_PRACTICE.search(cell))
 
@@ -96,7 +96,7 @@ def _names_practice(cell: str) -> bool:
 def _called_practice(evidence: Evidence, column: str, parts: list[str]) -> str | None:
     """The part that the file itself calls practice, in a cell or in the header."""
     sizes = Counter(parts)
-    named = [part for part in sizes if _names_practice(part)]
+    named = [part for part in sizes if names_practice(part)]
     if 0 < len(named) < len(sizes):
         is_plain = re.fullmatch(r"practi[cs]e[ _-]?\w*", named[0])
         return named[0] if is_plain or evidence.varies_within_someone(parts) else None
