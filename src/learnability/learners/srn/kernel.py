@@ -2,6 +2,18 @@
 
 The order of the arithmetic here decides the last bit of every weight, and training is chaotic.
 A change to it changes every published result of this package; a test pins the bits.
+Everything is float32, with no fast-math, and `fma(a, b, c)` is a x b + c, rounded once.
+
+- Hidden net input: the bias, one fma for each context unit in order, then one for each input.
+- Output net input: hidden unit j goes by fma into partial sum j mod 8, at either width. The sums
+  are added as ((0 + 2) + (1 + 3)) + ((4 + 6) + (5 + 7)), and then the bias.
+- Logistic: see `logistic`. Its relative error is under 4e-7.
+- Output delta: fma(-rate, output, rate x target), times the slope for squared error.
+- Hidden delta: one fma for each output unit in order, with the weights from before the update,
+  times the slope.
+- Change to a weight: fma(sender, delta, momentum x last change), then added to the weight.
+
+Inputs count as localist, for the rules below, with 16 units or more and at most one on in a code.
 """
 
 from collections.abc import Iterator, Sequence
