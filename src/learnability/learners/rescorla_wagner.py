@@ -111,8 +111,8 @@ def learn_events(
             if cue != NO_CUE:
                 for outcome in range(len(errors)):
                     errors[outcome] -= weights[cue, outcome]
-                if strengths is not None:
-                    strengths[event, outcome] += weights[cue, outcome]
+                    if strengths is not None:
+                        strengths[event, outcome] += weights[cue, outcome]
         for cue in cues[event]:
             if cue != NO_CUE:
                 for outcome in range(len(errors)):
