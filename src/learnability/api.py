@@ -22,13 +22,13 @@ from learnability.project.arguments import as_in_config, taking
 from learnability.project.in_memory import FOLDER, StudyResults, compute, run_plan
 from learnability.project.plan import plan_study
 from learnability.project.studies import SequenceConfig, VerbConfig
-from learnability.sequences.answer_tables import item_columns
 from learnability.sequences.cohorts import with_stimuli
 from learnability.sequences.conformance import check_conformance
 from learnability.sequences.language.lexicon import Lexicon
 from learnability.sequences.scores import percentages
 from learnability.sequences.settings import Design
 from learnability.sequences.stored_runs import StoredRun
+from learnability.sequences.tables.answer_tables import item_columns
 
 _READING = list(TableSettings.model_fields)
 _NETWORK_KEYS = [*(key for key in Design.model_fields if key != "learners"), *_READING]

@@ -17,7 +17,7 @@ from learnability.claims.verdict import (
 )
 from learnability.errors import InputError
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.shape import curve_shape
+from learnability.sequences.tables.shape import curve_shape
 from learnability.stats.anova import compare_conditions
 from learnability.stats.intervals import (
     lambda_interval,

@@ -16,8 +16,8 @@ from learnability.engine.storage import provenance
 from learnability.report import fonts, style
 from learnability.report.blocks import Results, folded, heading, paragraph, table
 from learnability.report.labels import distinct, short, width
-from learnability.sequences.network_figures import outlying
-from learnability.sequences.opening_section import answer, changes
+from learnability.sequences.report.network_figures import outlying
+from learnability.sequences.report.opening_section import answer, changes
 
 
 def cells(frame, **options):

@@ -8,11 +8,12 @@ from scipy import stats
 from learnability import run_study
 from learnability.learners.srn import SRN, plain
 from learnability.project.plan import make_plan
-from learnability.sequences import hidden, network_tests
+from learnability.sequences import network_tests
 from learnability.sequences.network_tests import hear_alone, hear_stream, score_outputs
 from learnability.sequences.scores import discrimination, percent
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.summaries import falls, item_choice
+from learnability.sequences.tables import hidden
+from learnability.sequences.tables.summaries import falls, item_choice
 
 B = np.array([[0, 0, 0, 1, 1, 0], [0, 1, 0, 1, 0, 0], [0, 1, 1, 1, 1, 0]], float)
 

@@ -134,7 +134,7 @@ def test_editing_a_figure_redraws_it_and_only_a_new_version_retrains(tmp_path, f
     monkeypatch.chdir(folder)
     claim_folder(claims(), slurm=False)  # a dry run is right even while another run is alive
     root = copy_checkout(tmp_path / "checkout")
-    with (root / "src/learnability/sequences/figures.py").open("a") as source:
+    with (root / "src/learnability/sequences/report/figures.py").open("a") as source:
         source.write("# Another colour.\n")
     planned = rules(snakemake(folder, "--dry-run", root=root))
     assert "draw_sequences" in planned

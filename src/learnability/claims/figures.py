@@ -18,7 +18,7 @@ from learnability.report.style import (
     new_figure,
     series_styles,
 )
-from learnability.sequences.figures import error_bars
+from learnability.sequences.report.figures import error_bars
 from learnability.sequences.scores import SCORES
 
 MOST_CELLS = 4

@@ -17,7 +17,7 @@ from learnability.claims.verdict import (
     weakest,
 )
 from learnability.sequences.scores import SCORES
-from learnability.sequences.shape import by_seed, dips, steps
+from learnability.sequences.tables.shape import by_seed, dips, steps
 from learnability.stats.intervals import (
     Interval,
     difference_of,

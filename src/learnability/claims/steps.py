@@ -119,7 +119,7 @@ def gather_sequence_readings(
     """Stack every reading's means, learning curves and shapes, and judge the claims under each."""
     from learnability.claims import gathering
     from learnability.claims.multiverse import compatibility
-    from learnability.sequences.score_tables import main_view
+    from learnability.sequences.tables.score_tables import main_view
 
     curves = gathering.stacked(files, readings, "learning_curves")
     own = curves["test"].map({name: test.score for name, test in conditions[0].tests.items()})
@@ -166,9 +166,9 @@ def draw_sequence_readings(
     from learnability.claims import figures
     from learnability.claims.shape_map import shape_map
     from learnability.report.style import save
-    from learnability.sequences.figures import simulated
     from learnability.sequences.language.lexicon import UNTRAINED_UNITS
-    from learnability.sequences.score_tables import shown_scores
+    from learnability.sequences.report.figures import simulated
+    from learnability.sequences.tables.score_tables import shown_scores
 
     test, settings = next(iter(conditions[0].tests.items()))
     score = shown_scores(files.table("scores.csv"))[test]

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from learnability.comparison import BASELINE, RULE_NAMES, RULES
 from learnability.report.labels import distinct, short
 from learnability.report.style import BLUE, GREY, INK, legend_entries, new_figure, series_styles
-from learnability.sequences.figures import error_bars, label_conditions
+from learnability.sequences.report.figures import error_bars, label_conditions
 
 MOST_TESTS = 4
 MOST_POINTS = 300

@@ -17,7 +17,7 @@ from learnability.people.comparison_figures import (
 from learnability.people.exposure_results import PEOPLE
 from learnability.report.labels import distinct
 from learnability.report.style import GREY, INK, new_figure, series_styles
-from learnability.sequences.figures import error_bars
+from learnability.sequences.report.figures import error_bars
 
 MOST_CONDITIONS = 4
 _OF_PEOPLE: Any = {"color": INK, "marker": "o", "mfc": "white", "lw": 1.8, "ms": 4, "capsize": 2}

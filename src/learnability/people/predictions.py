@@ -16,7 +16,7 @@ from learnability.errors import InputError
 from learnability.notes import noted
 from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.trace_tables import stored_traces
+from learnability.sequences.tables.trace_tables import stored_traces
 
 EVERYONE = "(fitted to everyone)"
 NO_TRACE = "Not applicable: this learner does not predict each next word."

@@ -32,7 +32,7 @@ from learnability.report.blocks import (
     warnings,
 )
 from learnability.report.render import render
-from learnability.sequences import section as sequences
+from learnability.sequences.report import section as sequences
 from learnability.verbs import conditions_section as conditions
 from learnability.verbs import section as verbs
 

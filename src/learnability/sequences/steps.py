@@ -72,7 +72,7 @@ def _with_views(*names: str) -> list[str]:
 def describe_language(files: Files, name: str, conditions: list[Condition], seeds: int) -> None:
     """Count each condition's training, and its conditional probabilities P(Y|X)."""
     from learnability.notes import warn
-    from learnability.sequences import description
+    from learnability.sequences.tables import description
 
     files.write_table("training.csv", description.training(name, conditions))
     transitions = description.transitions(conditions, seeds)
@@ -83,7 +83,7 @@ def describe_language(files: Files, name: str, conditions: list[Condition], seed
 @step(outputs=["process.csv"], when=with_process)
 def describe_process(files: Files, conditions: list[Condition], seeds: int) -> None:
     """List each process's transitions, and count how often the walks take them."""
-    from learnability.sequences import description
+    from learnability.sequences.tables import description
 
     files.write_table("process.csv", description.processes(conditions, seeds))
 
@@ -92,7 +92,7 @@ def describe_process(files: Files, conditions: list[Condition], seeds: int) -> N
 def draw_process(files: Files, conditions: list[Condition], factor: str) -> None:
     """Draw each process as a graph."""
     from learnability.report.style import save
-    from learnability.sequences.process_figure import graphs
+    from learnability.sequences.report.process_figure import graphs
 
     save(files, "process", *graphs(conditions, factor))
 
@@ -112,7 +112,7 @@ def tabulate_traces(
     note: str,
 ) -> None:
     """List each learner's surprisal at each word, and average it by phase and by block."""
-    from learnability.sequences.trace_tables import write_traces
+    from learnability.sequences.tables.trace_tables import write_traces
 
     write_traces(files, name, learners, scrambled, conditions, note)
 
@@ -125,7 +125,7 @@ def tabulate_traces(
 def draw_traces(files: Files, factor: str, note: str) -> None:
     """Draw each learner's surprisal against the trials."""
     from learnability.report.style import save
-    from learnability.sequences.trace_figure import surprisal_curves
+    from learnability.sequences.report.trace_figure import surprisal_curves
 
     save(files, "trace", *surprisal_curves(files.table("trace_curves.csv"), factor), note)
 
@@ -149,8 +149,8 @@ def test_learners(
     note: str,
 ) -> None:
     """Give every learner the same tests, after training and at each snapshot, and score them."""
-    from learnability.sequences.answer_tables import write_answers
-    from learnability.sequences.score_tables import write_scores
+    from learnability.sequences.tables.answer_tables import write_answers
+    from learnability.sequences.tables.score_tables import write_scores
 
     scores = write_answers(files, learners, conditions, main_learner, note)
     write_scores(files, scores, main_learner)
@@ -171,7 +171,7 @@ def test_controls(
     note: str,
 ) -> None:
     """Give the same tests to each learner untrained, and after the same words scrambled."""
-    from learnability.sequences.controls import control_scores
+    from learnability.sequences.tables.controls import control_scores
 
     scores = control_scores(files, learners, scrambled, conditions)
     files.write_table("control_scores.csv", scores.assign(note=note))
@@ -185,7 +185,7 @@ def test_controls(
 def compare_controls(files: Files, name: str, note: str) -> None:
     """Set each control beside its learner, and warn of one that passes the test."""
     from learnability.notes import warn
-    from learnability.sequences.controls import compare
+    from learnability.sequences.tables.controls import compare
 
     table = compare(files.table("learner_scores.csv"), files.table("control_scores.csv"), note)
     warn(name, *table.loc[table["passes"], "note"].str.removesuffix(note).str.strip())
@@ -213,9 +213,9 @@ def summarise_scores(
 ) -> None:
     """Average over seeds, beside any published means, and warn if training breaks down."""
     from learnability.notes import noted, warn
-    from learnability.sequences import summaries
-    from learnability.sequences.score_tables import by_unit, main_view, write_with_view
-    from learnability.sequences.shape import shapes
+    from learnability.sequences.tables import summaries
+    from learnability.sequences.tables.score_tables import by_unit, main_view, write_with_view
+    from learnability.sequences.tables.shape import shapes
 
     by_epoch = by_unit(files.table("learner_scores_by_epoch.csv"))
     files.write_table("learner_means.csv", summaries.means(by_epoch[by_epoch["final"]]))
@@ -243,7 +243,7 @@ def summarise_scores(
 )
 def compare_conditions(files: Files, main_learner: str) -> None:
     """Repeated-measures ANOVA over each learner's conditions, and Bonferroni pairs."""
-    from learnability.sequences import condition_tests
+    from learnability.sequences.tables import condition_tests
 
     by_epoch = files.table("learner_scores_by_epoch.csv")
     tables = condition_tests.compare_conditions(by_epoch[by_epoch["final"]])
@@ -263,7 +263,7 @@ def read_hidden_states(
     files: Files, networks: list[LearnerCohort], conditions: list[Condition]
 ) -> None:
     """Look at each trained network's hidden layer, just before the scored word."""
-    from learnability.sequences.hidden import write_hidden_states
+    from learnability.sequences.tables.hidden import write_hidden_states
 
     write_hidden_states(files, networks, conditions)
 
@@ -276,7 +276,7 @@ def read_hidden_states(
 def draw_learners(files: Files, factor: str, has_participants: bool) -> None:
     """Draw the learners side by side, on each test set."""
     from learnability.report.style import save
-    from learnability.sequences import learner_figures
+    from learnability.sequences.report import learner_figures
 
     means = files.table("learner_means.csv")
     note = learner_figures.note(means, "participants" if has_participants else "seeds")
@@ -298,7 +298,7 @@ def draw_learners(files: Files, factor: str, has_participants: bool) -> None:
 def draw_scores(files: Files, main_learner: str, factor: str, note: str) -> None:
     """Draw the main learner's scores, beside any published means."""
     from learnability.report.style import save
-    from learnability.sequences import figures
+    from learnability.sequences.report import figures
 
     scores = files.table("scores.csv")
     figure = figures.generalisation(scores, files.table("table1.csv"), factor)
@@ -320,7 +320,7 @@ def draw_scores(files: Files, main_learner: str, factor: str, note: str) -> None
 def draw_curves(files: Files, factor: str, note: str) -> None:
     """Draw the learning curves of the learners that can be tested part-way."""
     from learnability.report.style import save
-    from learnability.sequences import figures
+    from learnability.sequences.report import figures
 
     scores = files.table("learner_scores.csv")
     figure, cut = figures.learning_curves(files.table("learner_curves.csv"), scores, factor)
@@ -349,7 +349,7 @@ def draw_networks(
 ) -> None:
     """Draw the network and its hidden states."""
     from learnability.report.style import save
-    from learnability.sequences import figures, network_figures
+    from learnability.sequences.report import figures, network_figures
 
     layers = [
         (condition.lexicon.width, cohort.options["hidden"], cohort.options["recurrent"])
@@ -375,7 +375,7 @@ def _needs_overview(study: object) -> bool:
 def draw_overview(files: Files, main_learner: str, factor: str, note: str) -> None:
     """Draw the one panel that opens the report: our scores, and any published ones."""
     from learnability.report.style import save
-    from learnability.sequences import figures
+    from learnability.sequences.report import figures
 
     scores = files.table("scores.csv")
     figure = figures.generalisation(scores, files.table("table1.csv"), factor, alone=True)

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from learnability.report.labels import short
 from learnability.report.style import BLUE, ORANGE, SKY, new_figure
-from learnability.sequences.figures import MOST_PANELS, label_conditions, percent_axes
+from learnability.sequences.report.figures import MOST_PANELS, label_conditions, percent_axes
 from learnability.sequences.scores import SCORES
 
 MOST_LINES = 200

@@ -13,8 +13,8 @@ from learnability.learners.streams import Stream, permutation, stream
 from learnability.notes import join_notes, warn
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.score_tables import shown_scores
 from learnability.sequences.scores import ERRORS, SCORES
+from learnability.sequences.tables.score_tables import shown_scores
 from learnability.stats.intervals import half_width, mean_interval
 
 ITEM_DRAWS = 2000

@@ -6,9 +6,9 @@ import pandas as pd
 from learnability.notes import join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
-from learnability.sequences.opening_section import MOST_LISTED
+from learnability.sequences.report.opening_section import MOST_LISTED
 from learnability.sequences.study import SequenceStudy
-from learnability.sequences.trace_tables import ALL
+from learnability.sequences.tables.trace_tables import ALL
 
 METHOD = (
     "A learner's surprisal at a word is −log2 of the probability that it gave that word before "

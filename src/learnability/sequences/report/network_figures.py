@@ -10,7 +10,7 @@ from matplotlib.patches import FancyBboxPatch
 
 from learnability.report.labels import distinct, short
 from learnability.report.style import BLUE, GREY, INK, ORANGE, new_figure, series_styles
-from learnability.sequences.figures import label_conditions
+from learnability.sequences.report.figures import label_conditions
 
 MOST_CONDITIONS, MOST_WORDS = 6, 8
 

@@ -5,7 +5,7 @@ import pandas as pd
 from learnability.notes import join_notes
 from learnability.report import apa
 from learnability.report.blocks import Block, Results, bullets, heading, paragraph
-from learnability.sequences.methods import means_caption
+from learnability.sequences.report.methods import means_caption
 from learnability.sequences.study import SequenceStudy
 
 SHOWN_CHUNKS = 10

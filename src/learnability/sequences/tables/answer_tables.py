@@ -15,9 +15,9 @@ from learnability.sequences.answers import WORD_SCORES, Answers
 from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.language.test_sets import MAX_PAIRS
-from learnability.sequences.score_tables import score_row, with_participant
 from learnability.sequences.scores import choices
 from learnability.sequences.stored_runs import stored_runs
+from learnability.sequences.tables.score_tables import score_row, with_participant
 
 _RUN = ["learner", "condition", "seed", "test"]
 _WORD = ["string", "grammatical", "position", "word"]

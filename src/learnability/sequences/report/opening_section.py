@@ -8,7 +8,7 @@ from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, paragraph
 from learnability.sequences.language.strings import slot_of
-from learnability.sequences.methods import scored_word
+from learnability.sequences.report.methods import scored_word
 from learnability.sequences.scores import SCORES
 from learnability.sequences.study import SequenceStudy
 

@@ -11,9 +11,9 @@ from learnability.errors import naming
 from learnability.notes import join_notes
 from learnability.sequences.cohorts import LearnerCohort, with_participants
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.score_tables import after_training, by_unit, score_row
 from learnability.sequences.scores import ERRORS, SCORES, shown_score
 from learnability.sequences.stored_runs import stored_runs, untrained
+from learnability.sequences.tables.score_tables import after_training, by_unit, score_row
 from learnability.sequences.testing import Tester
 from learnability.stats.intervals import mean_interval
 

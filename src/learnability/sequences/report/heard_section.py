@@ -2,7 +2,7 @@
 
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
-from learnability.sequences.methods import by_condition
+from learnability.sequences.report.methods import by_condition
 from learnability.sequences.study import SequenceStudy
 
 

@@ -2,12 +2,17 @@
 
 from learnability.report.apa import listed
 from learnability.report.blocks import Block, Results, bullets, heading
-from learnability.sequences import findings_section, heard_section, opening_section, trace_section
 from learnability.sequences.cohorts import SRN
-from learnability.sequences.description import MOST_SEEDS
-from learnability.sequences.methods import learner_methods, network_methods, test_methods
-from learnability.sequences.opening_section import question
+from learnability.sequences.report import (
+    findings_section,
+    heard_section,
+    opening_section,
+    trace_section,
+)
+from learnability.sequences.report.methods import learner_methods, network_methods, test_methods
+from learnability.sequences.report.opening_section import question
 from learnability.sequences.study import SequenceStudy
+from learnability.sequences.tables.description import MOST_SEEDS
 
 __all__ = ["question"]
 

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from learnability.notes import join_notes
 from learnability.report.labels import distinct, short
 from learnability.report.style import GREY, NARROW, WIDTH, new_figure, series_styles
-from learnability.sequences.figures import MOST_PANELS
-from learnability.sequences.trace_tables import ALL
+from learnability.sequences.report.figures import MOST_PANELS
+from learnability.sequences.tables.trace_tables import ALL
 
 
 def surprisal_curves(curves: pd.DataFrame, factor: str) -> tuple[Figure, str]:

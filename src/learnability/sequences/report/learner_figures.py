@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from learnability.notes import join_notes
 from learnability.report.labels import distinct
 from learnability.report.style import NARROW, WIDTH, new_figure, series_styles
-from learnability.sequences.figures import (
+from learnability.sequences.report.figures import (
     MOST_PANELS,
     error_bars,
     label_conditions,

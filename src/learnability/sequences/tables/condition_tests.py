@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from learnability.notes import join_notes
-from learnability.sequences.score_tables import by_unit, main_view, shown_scores
 from learnability.sequences.scores import SCORES
+from learnability.sequences.tables.score_tables import by_unit, main_view, shown_scores
 from learnability.stats import anova
 from learnability.stats.anova_designs import analyse
 from learnability.stats.scores import Score, Scores

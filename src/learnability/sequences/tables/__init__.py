@@ -1,0 +1,1 @@
+"""The tables of a study of sequences: answers, scores, and their means and tests."""
