@@ -50,6 +50,8 @@ def coverage() -> pd.DataFrame:
             **SAFFRAN | {"tests": TESTS | {"sub_words": {"pairs": SUB_WORDS}}},
             learners=[learner],
             fit={learner: ranges},
+            candidates=64,
+            controls=False,
             recovery={"participants": [40, 400], "repeats": 60, "accuracy": 0.85},
             progress=False,
         ).recovery_settings

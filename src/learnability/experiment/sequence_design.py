@@ -19,7 +19,7 @@ from learnability.inputs.names import natural_order
 from learnability.inputs.roles import Values
 from learnability.inputs.settings import Name, as_list
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.language.test_sets import TestSet
+from learnability.sequences.language.test_sets import count_items
 
 MAX_MINUTES, MAX_TRIALS, MAX_SLOTS = 90, 1000, 1000
 MAX_KEY_PRESSES = 5000
@@ -119,11 +119,6 @@ class SessionPlan:
 
 Error = Callable[[str, str], InputError]
 """From one of the block's keys, and a cause, to an error that names its place."""
-
-
-def count_items(test: TestSet, question: str) -> int:
-    good, bad = len(test.grammatical.strings), len(test.ungrammatical.strings)
-    return len(test.pairs) or good * bad if question == "choice" else good + bad
 
 
 def resolve_design(

@@ -8,11 +8,11 @@ import numpy as np
 
 from learnability.experiment.archive import digest
 from learnability.experiment.corpus import cycles, shuffled
-from learnability.experiment.sequence_design import SessionPlan, count_items
+from learnability.experiment.sequence_design import SessionPlan
 from learnability.learners.heard import PAUSE, phases_heard
 from learnability.learners.streams import Stream, stream
 from learnability.sequences.language.conditions import Condition
-from learnability.sequences.language.test_sets import TestSet
+from learnability.sequences.language.test_sets import TestSet, count_items
 from learnability.sequences.stimuli import Stimuli
 
 Trial = dict[str, Any]

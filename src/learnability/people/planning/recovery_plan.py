@@ -17,7 +17,7 @@ from learnability.people.fitting.plan import Fit
 from learnability.people.planning.possible_strings import possible_strings
 from learnability.people.settings import DURING_EXPOSURE
 from learnability.sequences.candidates import CandidateRuns, Listener, RunPlanner
-from learnability.sequences.language.test_sets import TestSet
+from learnability.sequences.language.test_sets import count_items
 
 MAX_TRIALS, MAX_TEST_TRIALS, MAX_HOURS = 1_000_000, 1000, 48
 MAX_EVIDENCE = 100_000_000
@@ -88,11 +88,6 @@ class Recovery:
     @property
     def cohorts_for_pairs(self) -> list[Cohort]:
         return [cohort for runs in self.possible.values() for cohort in runs.cohorts]
-
-
-def count_items(test: TestSet, question: str | None) -> int:
-    good, bad = len(test.grammatical.strings), len(test.ungrammatical.strings)
-    return (len(test.pairs) or good * bad) if question == "choice" else good + bad
 
 
 def plan_recovery(

@@ -9,8 +9,9 @@ from learnability.comparison.measures import DURING_EXPOSURE, MEASURES
 from learnability.comparison.observations import Observations
 from learnability.learners.streams import Stream, permutation, stream
 from learnability.people.fitting.evidence import Copies
-from learnability.people.planning.recovery_plan import Recovery, RecoverySettings, count_items
+from learnability.people.planning.recovery_plan import Recovery, RecoverySettings
 from learnability.sequences.candidates import Listener
+from learnability.sequences.language.test_sets import count_items
 
 Streams = Mapping[tuple[str, str], np.ndarray]
 """The words of each condition and listener."""

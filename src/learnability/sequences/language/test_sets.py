@@ -50,6 +50,12 @@ class TestSet:
         return "two_choice" if self.position else "luce"
 
 
+def count_items(test: TestSet, question: str | None) -> int:
+    """What people could be asked about: its pairs in a forced choice, and otherwise its strings."""
+    good, bad = len(test.grammatical.strings), len(test.ungrammatical.strings)
+    return (len(test.pairs) or good * bad) if question == "choice" else good + bad
+
+
 class TestBuilder:
     """Writes out one test set.
 
