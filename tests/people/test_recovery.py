@@ -27,7 +27,7 @@ SUB_WORDS = [["tu pi", "ro go"], ["go la", "bu bi"], ["da ku", "ku pa"], ["do ti
 
 
 def recovered(pairs, participants):
-    recovery = {"participants": participants, "repeats": 20}
+    recovery = {"participants": participants, "repeats": 15, "runs": 40}
     return run_study(**SAFFRAN, tests={"t": {"pairs": pairs}}, recovery=recovery)
 
 
@@ -90,6 +90,60 @@ def test_answers_during_exposure_recover_learners_and_settings(question):
     assert found(results.recovery).min() == 1
     settings = results.recovery_settings
     assert (settings["true"].astype(float) - settings.estimate).abs().max() < 0.15
+
+
+@pytest.mark.slow
+def test_real_guesses_give_estimates_and_serve_as_a_pilot(tmp_path):
+    random, rows = np.random.default_rng(1), []
+    for person in range(6):
+        words = list(random.choice(list("abc"), 80))
+        for trial, chances in enumerate(Recency(list("abc"), 1, decay=0.7).trace(words)):
+            rows.append((person, trial + 1, words[trial], random.choice(list("abc"), p=chances)))
+    path = tmp_path / "guesses.csv"
+    pd.DataFrame(rows, columns=["participant", "trial", "word", "response"]).to_csv(
+        path, index=False
+    )
+    results = run_study(
+        judgments={"path": str(path), "question": "guess", "source": "simulated"},
+        seeds=1,
+        learners={"near": {"model": Recency}},
+        fit={"near": {"decay": [0.1, 0.7, 0.99]}},
+        recovery={"participants": 8, "repeats": 1, "runs": 2},
+        progress=False,
+    )
+    assert list(results.estimates.estimate) == [0.7]
+    assert "near (fitted)_ratio" in results.people_trials
+    assert "as in the pilot (simulated data)" in results.recovery.note[0]
+    assert found(results.recovery)["near"] == 1
+
+
+@pytest.mark.slow
+def test_choices_after_each_persons_own_log_are_fitted_and_recovered(tmp_path):
+    """People choose the pair of words that they heard more often."""
+    random, heard, chosen = np.random.default_rng(1), [], []
+    for person in range(10):
+        words = random.choice(list("abc"), 30)
+        heard += [(person, trial, word) for trial, word in enumerate(words, start=1)]
+        for pair in ("a b", "b a"), ("b c", "c b"), ("a c", "c a"), ("a a", "b b"):
+            chosen.append((person, *pair, max(pair, key=" ".join(words).count)))
+    logs, choices = tmp_path / "logs.csv", tmp_path / "choices.csv"
+    pd.DataFrame(heard, columns=["participant", "trial", "word"]).to_csv(logs, index=False)
+    columns = ["participant", "target", "foil", "response"]
+    pd.DataFrame(chosen, columns=columns).to_csv(choices, index=False)
+    results = run_study(
+        heard={"path": str(logs)},
+        judgments={"path": str(choices), "source": "simulated"},
+        seeds=1,
+        controls=False,
+        learners=["ngram"],
+        fit={"ngram": {"gap": [0, 3]}},
+        recovery={"participants": 30, "repeats": 2, "accuracy": 0.9},
+        progress=False,
+    )
+    assert list(results.estimates.estimate) == [0]
+    intervals = results.recovery_settings.set_index("true")[["low", "high"]]
+    # Across a gap of 3, strings of two words are all alike, so such people rule nothing out.
+    assert (list(intervals.loc["0"]), list(intervals.loc["3"])) == ([0, 0], [0, 3])
 
 
 def design(question, people=400):
