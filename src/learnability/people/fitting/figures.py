@@ -1,6 +1,7 @@
 """The fit over each setting's range."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def fit_over_ranges(fits: list[Fit], estimates: pd.DataFrame, curves: pd.DataFra
             axes.axvline(float(row["estimate"]), color=INK, linewidth=0.8)
             scale_as(values, axes, "x")
         left = own["plausible"].to_numpy(bool)
-        colours = {
+        colours: dict[str, Any] = {
             "facecolors": np.where(left, BLUE, "none"),
             "edgecolors": np.where(left, BLUE, GREY),
         }

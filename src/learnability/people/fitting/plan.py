@@ -110,7 +110,8 @@ def plan_fits(
 
 
 def _ranges(given: dict[str, Values], planner: RunPlanner, at: Keys) -> dict[str, Values]:
-    error, ranges = planner.document.error, {}
+    error = planner.document.error
+    ranges: dict[str, Values] = {}
     model = catalogue.load(planner.models[str(at[-1])])
     for name, values in given.items():
         if name in ("model", "optional"):

@@ -35,9 +35,10 @@ def true_against_recovered(fits: list[Fit], table: pd.DataFrame) -> Figure:
         kind = float if own["low"].notna().all() else str
         sizes = list(own.groupby("participants"))
         for (size, rows), style in zip(sizes, series_styles(len(sizes)), strict=True):
+            style.update(linestyle="", markersize=3.5, fillstyle="none")
             axes.plot(
                 *(rows[side].to_numpy(kind) for side in ("true", "estimate")),
-                **style | {"linestyle": "", "markersize": 3.5, "fillstyle": "none"},
+                **style,
                 label=f"{size:,} participants",
             )
         ends = sorted(own["true"].to_numpy(kind))

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -111,7 +111,7 @@ def plan_recovery(
     fitted = {fit.learner: fit for fit in fits}
     in_condition = len(listeners) / len({each.condition for each in listeners})
     each = max(2, math.ceil(settings.runs / in_condition))
-    truths = {
+    truths: dict[str, list[Candidate]] = {
         name: spread_out(fitted[name].ranges, min(TRUTHS, settings.repeats))
         if name in fitted
         else [{}]
@@ -121,7 +121,9 @@ def plan_recovery(
         settings, listeners, fits, len(learners), each * sum(map(len, truths.values())), planner
     )
 
-    def new_runs(name: str, truths: list[Candidate], count: int, heard: Any, place: str) -> Any:
+    def new_runs(
+        name: str, truths: list[Candidate], count: int, heard: list[Listener], place: str
+    ) -> CandidateRuns:
         runs = [
             (truth, FIRST_PERSON + n)
             for n, truth in enumerate(t for t in truths for _ in range(count))

@@ -82,7 +82,7 @@ class SimulatedStudies:
     def _of_analysis(self, trials: Observations, copies: Copies | None) -> _Evidence:
         """A learner under `fit` takes part as fitted, under its own name."""
         fitted = {fit.learner: with_evidence(self.files, fit, trials, copies) for fit in self.fits}
-        learners = {}
+        learners: dict[Key, np.ndarray] = {}
         for name in self.plan.people:
             if name in fitted:
                 by_rule = {rule: own.evidence for rule, own in fitted[name].by_rule.items()}

@@ -24,7 +24,7 @@ def opening(results: Results) -> list[Block]:
 
 
 def findings(results: Results) -> list[Block]:
-    blocks = []
+    blocks: list[Block] = []
     if results.has("figures/power.png"):
         blocks += map(paragraph, results.text("power.txt").splitlines())
         blocks.append(results.figure("power", *FIGURES["power"]))

@@ -55,7 +55,7 @@ def _test_trials(listener: Listener, settings: RecoverySettings, turn: int) -> p
         good, bad = test.grammatical.strings, test.ungrammatical.strings
         items = count_items(test, settings.question)
         trials = settings.trials or items
-        order = permutation(stream(1, Stream.TEST_SAMPLE), items) if items else []
+        order = permutation(stream(1, Stream.TEST_SAMPLE), items)
         for item in (order[(turn * trials + n) % items] for n in range(trials if items else 0)):
             if settings.question != "choice":
                 rows.append((name, good[item] if item < len(good) else bad[item - len(good)], ""))
