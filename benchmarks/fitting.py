@@ -1,9 +1,10 @@
 """How often a fitted setting's interval holds the truth, and how long fits and recoveries take.
 
-python benchmarks/fitting.py [coverage] [speed] [memory]
+python benchmarks/fitting.py [formula] [coverage] [speed] [memory]
 
-Coverage comes from `recovery`, with its default noise: each participant is a new run of the
-learner, people and items vary, and the true settings are spread over the ranges.
+`formula` fits the peak of a tuning curve over 12 items, which the data determine well. The
+coverage of real learners comes from `recovery`: each participant is a new run of the learner,
+people and items vary, and the true settings are spread over the ranges.
 """
 
 import os
@@ -14,14 +15,22 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from comparison import run_here, yes_or_no
+from scipy.special import expit
 
 from learnability import run_study
-from learnability.learners.ranges import Range
+from learnability.comparison.estimates import Fitted, fit_settings
+from learnability.comparison.measures import JUDGMENTS
+from learnability.comparison.observations import of_trials
+from learnability.comparison.pooling import pool
+from learnability.learners.ranges import Range, draw_candidates
 
 RESULTS = Path(__file__).parent / "results"
 WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
@@ -41,6 +50,35 @@ FITS: dict[str, Any] = {
     "parser": {"forgetting": {"between": [0.001, 0.2], "log": True}},
     "ngram": {"smoothing": {"between": [0.01, 100], "log": True}},
 }
+
+
+def formula(studies: int = 150) -> pd.DataFrame:
+    """100 people answer each item. Noise in people and items is an SD in log odds."""
+    ranges, item = {"peak": Range(between=(1, 10))}, np.tile(np.arange(12), 100)
+    candidates, person, rows = draw_candidates(ranges, 64), np.arange(len(item)) // 12, []
+
+    def tuning(peak: Any) -> np.ndarray:
+        return np.exp(-((np.arange(12) - np.asarray(peak)[..., None]) ** 2) / 8)
+
+    exact = tuning([each["peak"] for each in candidates])
+    noises = [(0, 0), (0.5, 0), (0, 0.2)]
+    for question, (of_people, of_runs) in product(("yes_no", "rating"), noises):
+        measure, covered, widths = JUDGMENTS[question], [], []
+        design = of_trials(measure, 0 * item, item, person, item)
+        for random in map(np.random.default_rng, range(1000, 1000 + studies)):
+            true = random.uniform(2, 9)
+            odds = (3 * tuning(true) - 1.5 + random.normal(0, of_people, 12))[item]
+            odds += random.normal(0, of_people, 100)[person]
+            people = replace(design, response=measure.draw(expit(odds), random, 0.2))
+            evidence = pool(ranges, candidates, exact + random.normal(0, of_runs, exact.shape))
+            fitted = Fitted(ranges, candidates, {"standardised": evidence})
+            found = fit_settings(people, fitted)[0].iloc[0]
+            covered.append(found["low"] <= true <= found["high"])
+            widths.append((found["high"] - found["low"]) / 9)
+        rows.append((question, of_people, of_runs, studies, np.mean(covered), np.median(widths)))
+        print(*rows[-1], flush=True)
+    columns = ["question", "sd_of_people_and_items", "sd_of_runs", "studies"]
+    return pd.DataFrame(rows, columns=[*columns, "covered", "share_of_range"]).round(3)
 
 
 def coverage() -> pd.DataFrame:
@@ -86,8 +124,8 @@ def speed() -> pd.DataFrame:
 
 
 def memory() -> pd.DataFrame:
-    with ProcessPoolExecutor(1) as pool:
-        row = pool.submit(_million_trials).result()
+    with ProcessPoolExecutor(1) as process:
+        row = process.submit(_million_trials).result()
     return pd.DataFrame([row], columns=["trials", "candidates", "cpu_seconds", "peak_megabytes"])
 
 
@@ -107,7 +145,7 @@ def _write_config(study: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    for measure in (coverage, speed, memory):
+    for measure in (formula, coverage, speed, memory):
         if measure.__name__ in (sys.argv[1:] or [measure.__name__]):
             table = measure()
             print(table.to_string(index=False), flush=True)

@@ -19,8 +19,8 @@ from learnability.comparison.reliability import mean_intervals
 
 SD = 0.2
 """Of a rating, as a share of its scale, or of a log time. Effects are set in proportion to it."""
-NEGLIGIBLE = 0.2
-"""A share of typical evidence. The mean of some dozens of random runs varies by less."""
+NEGLIGIBLE, SLIGHT = 0.2, 0.4
+"""Shares of typical evidence. The mean of some dozens of random runs varies by less than either."""
 CLEARLY = 3
 """The Bayes factor by which one level learner must lead another."""
 
@@ -69,34 +69,40 @@ def in_typical_sizes(design: Observations, runs: np.ndarray) -> np.ndarray:
     return runs / (np.sqrt(squares) or 1)
 
 
-def level_prediction(design: Observations, runs: np.ndarray) -> float | None:
-    """For a learner that predicts the same on every trial, its mean answer without any noise.
+def level_predictions(design: Observations, runs: Mapping[str, np.ndarray]) -> dict[str, float]:
+    """The learners that predict about the same on every trial, each with its noiseless mean answer.
 
-    It is None for any other learner. `runs` are by truth and run, in typical sizes.
+    Their evidence varies negligibly, or else only slightly and least of all. Each learner's `runs`
+    are by truth and run, in typical sizes.
     """
     if not isinstance(design.measure, Judgment):
-        return None
-    if np.median(runs.mean(axis=1)[:, design.kind].std(axis=1)) > NEGLIGIBLE:
-        return None
-    return float(0.5 + np.sign(runs).mean(axis=(0, 1))[design.kind].mean() / 2)
+        return {}
+    variation = {
+        name: np.median(own.mean(axis=1)[:, design.kind].std(axis=1)) for name, own in runs.items()
+    }
+    most = np.clip(min(variation.values()) + NEGLIGIBLE / 4, NEGLIGIBLE, SLIGHT)
+    return {
+        name: float(0.5 + np.sign(own).mean(axis=(0, 1))[design.kind].mean() / 2)
+        for name, own in runs.items()
+        if variation[name] <= most
+    }
 
 
 def chosen(
-    people: Observations, evidence: Mapping[Key, np.ndarray], level: Mapping[str, float | None]
+    people: Observations, evidence: Mapping[Key, np.ndarray], level: dict[str, float]
 ) -> list[str]:
     """Who gets the credit for a study. Several share it if they tie.
 
     It is the likeliest of the learners that beat the baseline. A learner with a `level` prediction
-    never can, since its link is the baseline. So if nobody does, the credit goes to such a learner,
-    and failing that to the baseline.
+    hardly can, since its link is nearly the baseline. So if nobody does, the credit goes to such a
+    learner, and failing that to the baseline.
     """
     if losses := reliable_losses(people, evidence):
         least = min(losses.values())
         return list(dict.fromkeys(name for (name, _), loss in losses.items() if loss == least))
-    noiseless = {name: mean for name, mean in level.items() if mean is not None}
     if isinstance(people.measure, Judgment) and not people.measure.has_criterion:
-        return _reaching_peoples_accuracy(people, noiseless) or [BASELINE]
-    return list(noiseless) or [BASELINE]
+        return _reaching_peoples_accuracy(people, level) or [BASELINE]
+    return list(level) or [BASELINE]
 
 
 def _reaching_peoples_accuracy(people: Observations, noiseless: dict[str, float]) -> list[str]:

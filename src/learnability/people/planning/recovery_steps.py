@@ -18,7 +18,7 @@ CONFUSION = Figure(
     "recovery",
     "How often the analysis chose each learner, when the participants were simulated from one of "
     "them. The likeliest learner that reliably beats the mean is chosen. If none does, a learner "
-    "that predicts the same on every trial is chosen, if it can reach people's accuracy.",
+    "that predicts about the same on every trial is chosen, if it reaches people's accuracy.",
 )
 SETTINGS = Figure(
     "recovery_settings",

@@ -59,7 +59,7 @@ class SimulatedStudies:
             design, copies = unanswered(self.plan, size, self._streams)
             if not (known and design.kinds is not None and design.kinds.equals(known.kinds)):
                 known = self._with_people(design, copies)
-            level = {n: recovery.level_prediction(design, runs) for n, runs in known.people.items()}
+            level = recovery.level_predictions(design, known.people)
             for true, runs in known.people.items():
                 credit = dict.fromkeys([*known.people, BASELINE], 0.0)
                 for repeat in range(1, settings.repeats + 1):

@@ -23,9 +23,10 @@ def of_recovery(confusion: pd.DataFrame) -> str:
         count = f"at most {needed:,} participants, the fewest that were tried"
         if len(fewer := worst.index[worst.index < needed]):
             count = f"over {fewer.max():,} participants, and {needed:,} are enough"
+        share = f"at least {worst[needed]:.0%}" if worst[needed] < 1 else "all"
         return (
-            f"This design needs {count}. With {needed:,}, the true learner was chosen in at least "
-            f"{worst[needed]:.0%} of the simulated studies, whichever it was."
+            f"This design needs {count}. With {needed:,}, the true learner was chosen in {share} "
+            "of the simulated studies, whichever it was."
         )
     most = worst.index.max()
     last = confusion[confusion["participants"] == most]
