@@ -141,9 +141,9 @@ def test_choices_after_each_persons_own_log_are_fitted_and_recovered(tmp_path):
         progress=False,
     )
     assert list(results.estimates.estimate) == [0]
-    intervals = results.recovery_settings.set_index("true")[["low", "high"]]
+    by_truth = results.recovery_settings.set_index("true")
     # Across a gap of 3, strings of two words are all alike, so such people rule nothing out.
-    assert (list(intervals.loc["0"]), list(intervals.loc["3"])) == ([0, 0], [0, 3])
+    assert (by_truth.estimate["0"], by_truth.low["3"], by_truth.high["3"]) == (0, 0, 3)
 
 
 def design(question, people=400):
