@@ -10,6 +10,7 @@ import pytest
 from projects import run_here
 
 from learnability import run_study
+from learnability.commands import verify
 from learnability.engine.learning.procedure import procedure_for
 from learnability.errors import InputError
 from learnability.project.in_memory import FOLDER
@@ -249,6 +250,8 @@ def test_the_workflow_has_one_file_for_all_participants_and_reports_on_them():
     assert len(list(Path("results", FOLDER, "learners").rglob("*.h5"))) == 2  # one for each group
     assert pd.read_csv(f"results/{FOLDER}/trace.csv")["participant"].nunique() == 6
     assert "There are logs of 6 participants" in Path("results/report.html").read_text()
+    stored = next(Path("results", FOLDER, "learners").rglob("*.h5"))
+    assert verify._recompute(Path("results").resolve(), stored.relative_to("results").as_posix())
 
 
 def test_the_work_can_stop_between_participants():

@@ -18,6 +18,7 @@ from learnability.errors import InputError, suggest
 PROCEDURES = {
     "network": "learnability.sequences.training:NetworkTraining",
     "learner": "learnability.sequences.training:LearnerTraining",
+    "participants": "learnability.sequences.participants:ParticipantsTraining",
     "candidates": "learnability.sequences.candidate_training:CandidateTraining",
     "replica": "learnability.claims.replicas.training:ReplicaTraining",
     "battery": "learnability.battery.simulation:BatteryRuns",
@@ -140,6 +141,8 @@ def _recompute(folder: Path, name: str) -> bool:
     record = read_record(folder / name)
     layout = "{desc}: {percentage:.0f}%, {remaining} left"
     kind = record.attributes["format"].split()[0]
+    if kind == "learner" and "participants" in record.attributes:
+        kind = "participants"
     with chdir(folder.parent):  # a user's learner, and what it reads, is in the project's folder
         procedure = stored_procedure(record, PROCEDURES[kind])
         with tqdm(desc=name, total=100, bar_format=layout, leave=False, disable=None) as bar:

@@ -1,5 +1,6 @@
 """Many participants' runs of one learner and seed, as one piece of work with one file."""
 
+import json
 from bisect import bisect_left
 from itertools import accumulate
 from typing import Any
@@ -60,7 +61,7 @@ class ParticipantsTraining:
         self.kept = list(by_participant(state).values())
 
     def result(self) -> Arrays:
-        return self.state()
+        return self.state() | {"inputs": np.array(json.dumps(self.recipe.inputs).encode())}
 
 
 def by_participant(arrays: Arrays) -> dict[str, Arrays]:
