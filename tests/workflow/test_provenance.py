@@ -192,7 +192,7 @@ def test_snakemake_report_has_the_figures_with_their_captions(tmp_path, unbroken
 def test_a_number_is_traced_back_to_its_networks(unbroken):
     printed = learnability("verify", unbroken, "--trace", "results/frames/table1.csv").stdout
     for line in (
-        "frames/scores_by_epoch.csv\n    test_learners at",
+        "frames/learner_scores_by_epoch.csv\n    test_learners at",
         "few/seed-2.h5\n    learn at",
     ):
         assert line in printed
