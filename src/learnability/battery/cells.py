@@ -64,7 +64,7 @@ def graded(reader: Reader, row: Row, place: int, arrays: Arrays) -> Cell:
         "shape": ", ".join(preferences.shape(evidence.by_run[option])),
         "rule": rule,
     }
-    board |= zip(("low", "high"), papers.interval(error, errors), strict=True)
+    board |= zip(("low", "high"), papers.interval(float(error), errors), strict=True)
     board |= zip(
         ("explained_low", "explained_high"), papers.interval(explained, shares), strict=True
     )
@@ -134,7 +134,7 @@ def _about(experiment: Experiment) -> Line:
     entry, means = experiment.entry, means_of(experiment)
     is_assumed = any(mean.is_assumed for mean in entry.means)
     notes = [ASSUMED if experiment.is_graded else AS_PUBLISHED] if is_assumed else []
-    about = {"experiment": experiment.name, "measure": measure_of(experiment)}
+    about: Line = {"experiment": experiment.name, "measure": measure_of(experiment)}
     about |= entry.model_dump(include={"paper", "evidence", "version"})
     if entry.means:
         about["people_shape"] = ", ".join(preferences.shape_of_means(means))

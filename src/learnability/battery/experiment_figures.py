@@ -1,6 +1,7 @@
 """What people did in one experiment, with the learners beside it."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,7 @@ def curves(
     """A panel for each experiment. One with many means has a row to itself."""
     wide = [each.name for each in experiments if len(each.entry.means) > MOST_NAMES]
     narrow = [each.name for each in experiments if each.name not in wide]
-    rows = [[*narrow[at : at + 2], "."][:2] for at in range(0, len(narrow), 2)]
+    rows: Any = [[*narrow[at : at + 2], "."][:2] for at in range(0, len(narrow), 2)]
     rows += [[name, name] for name in wide]
     figure = new_figure(0.9 + 2.2 * len(rows))
     if not rows:
@@ -79,7 +80,7 @@ def graded(
 ) -> Figure:
     board, height = board.sort_values("score", kind="stable"), 0.4 + 0.15 * len(board)
     figure = new_figure(3.6 + height)
-    upper, lower = figure.subfigures(2, height_ratios=[2.9, height + 0.3])
+    upper, lower = figure.subfigures(2, height_ratios=[2.9, height + 0.3], squeeze=False)[:, 0]
     learner = board["learner"].str.removesuffix(" (fitted)")
     best = list(board["learner"][~learner.duplicated()][:MOST_CURVES])
     draw_means(upper.subplots(), experiment, predictions, best, styles)
@@ -141,7 +142,8 @@ def draw_means(
     by_series = means.groupby("series", sort=False)
     for _, own in by_series:
         for name in names:
-            axes.plot(own["x"], own[f"of {name}"], label=name, lw=0.9, **styles[name] | {"ms": 3})
+            style: Any = styles[name] | {"ms": 3}
+            axes.plot(own["x"], own[f"of {name}"], label=name, lw=0.9, **style)
         bars, who = Z_95 * own["se"], "People (published)"
         axes.errorbar(
             own["x"], own["people"], bars, fmt="o", ms=3.5, lw=1, color=INK, label=who, zorder=3
@@ -150,10 +152,10 @@ def draw_means(
     if len(means) > MOST_NAMES and len(middles) > 1:
         axes.set_xticks(middles, distinct(middles.index), rotation=40, ha="right", size=7)
     else:
-        slanted = {"rotation": 30, "ha": "right"} if means["name"].str.len().sum() > 45 else {}
+        slanted: Any = {"rotation": 30, "ha": "right"} if means["name"].str.len().sum() > 45 else {}
         axes.set_xticks(means["x"], distinct(means["name"], 30), size=7, **slanted)
         for series, x in middles.items() if len(middles) > 1 else ():
-            place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
+            place: Any = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
             axes.text(x, 0.01, textwrap.fill(str(series), 12), size=7, color=GREY, **place)
     axes.margins(y=0.18 if len(middles) > 1 else 0.05)
     axes.set(xlabel=entry.axis, ylabel=_UNITS[entry.kind])

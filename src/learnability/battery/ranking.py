@@ -102,7 +102,7 @@ def _held_out(row: Row, rule: str) -> np.ndarray:
 def _beats_baseline(row: Row, rule: str, counted: np.ndarray) -> bool:
     """In some experiment that counts. A score above 0 is no proof, since none is below it."""
     allowed = np.flatnonzero([rule in (EITHER, own) for _, own in row.options])
-    for place in np.flatnonzero(counted):
+    for place in np.flatnonzero(counted).tolist():
         option = allowed[row.papers.chosen(row.explained[allowed], row.papers.paper[place])]
         own, means = row.evidence[place], row.papers.means[place]
         if own and published_means.beats_baseline(own.mean[option], own.se[option], means):

@@ -83,7 +83,8 @@ def sections(studies: list[Any], results: Results) -> list[Section]:
     experiments, board = experiments_in(studies), results.read("leaderboard")
     learners = list(experiments[0].learners.values()) if experiments else []
     designed = {n for own in learners if own.designed_on_battery for n in (own.name, own.fitted)}
-    best = sentences.best(*map(results.read, _TABLES), designed) if experiments else []
+    ranking, differences = map(results.read, _TABLES)
+    best = sentences.best(ranking, differences, designed) if experiments else []
     published = counted(len(studies), "published experiment")
     opening = [
         Block("question", "Which learner behaves like people?"),

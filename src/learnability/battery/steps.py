@@ -113,7 +113,8 @@ def test_chosen(files: Files, learner: BatteryLearner, experiments: list[Experim
     from learnability.battery.simulation import run_in_memory
     from learnability.learners.arrays import in_group
 
-    row, arrays = _stored(files, experiments).rows_of(learner)[-1], {}
+    row = _stored(files, experiments).rows_of(learner)[-1]
+    arrays: dict[str, Any] = {}
     for place, each in enumerate(experiments):
         if not each.is_graded and row.is_fitted and row.can_choose_for(each.entry.paper):
             recipe = each.runs[learner.name].with_candidate(row.settings(each.entry.paper))

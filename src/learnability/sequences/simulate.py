@@ -39,10 +39,12 @@ def simulate_familiarity(
     options: dict[str, Any],
     epochs: int,
     seed: int,
+    *,
     hears: bool = True,
 ) -> dict[str, tuple[np.ndarray, str]]:
     """Just `simulate`'s familiarities and their scale. Unless it `hears`, it is untrained."""
-    training, found = start_training(stimuli, model, options, epochs, seed), {}
+    training = start_training(stimuli, model, options, epochs, seed)
+    found: dict[str, tuple[np.ndarray, str]] = {}
     for number, heard in enumerate(training.phases, start=1):
         if hears:
             hear(training.learner, model, heard, 0, heard.total)
