@@ -11,7 +11,9 @@ from projects import ROOT, require, run_here
 
 from learnability import InputError, run_study
 from learnability.comparison import BASELINE
+from learnability.comparison.measures import DURING_EXPOSURE
 from learnability.people.exposure_results import GAP, PEOPLE
+from learnability.people.section import _course
 from learnability.project.columns import read_result
 
 CALIBRATION = runpy.run_path(str(ROOT / "benchmarks/calibration.py"))
@@ -86,6 +88,15 @@ def test_one_participant_gets_a_curve_and_no_ranking(tmp_path, question):
     )
     assert results.people_ranking["score"].isna().all()
     assert set(results.people_curves["learner"]) == {PEOPLE}
+
+
+def test_the_summary_says_what_kind_of_mean_a_time_is(tmp_path):
+    trials = save_people(tmp_path / "t.csv").head(100).assign(rt=[200, 800] * 50)
+    trials[["participant", "condition", "trial", "word", "rt"]].to_csv(tmp_path / "t.csv")
+    settings = study(tmp_path / "t.csv", "reaction_time", conditions={"even": {}})
+    results = run_study(progress=False, **settings)
+    said = _course(DURING_EXPOSURE["reaction_time"], results.people_accuracy, results.people_curves)
+    assert said.startswith("Their geometric mean, over the trials that were analysed, was 400 ms")
 
 
 def test_a_study_in_which_no_learner_has_a_trace_says_so(tmp_path):

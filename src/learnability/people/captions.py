@@ -69,7 +69,8 @@ TABLES = {
     ),
     "people_curves": (
         "Learning curves",
-        "Means over participants, of whom there are n, in each stretch of trials.",
+        "Means over participants, of whom there are n, in each stretch of trials. Only analysed "
+        "trials count, and times are geometric means.",
     ),
     "people_phases": (
         "Accuracy after each phase",

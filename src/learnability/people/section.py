@@ -69,7 +69,7 @@ def _course(measure: DuringExposure, accuracy: pd.DataFrame, curves: pd.DataFram
             f"{end['last_trial']:,}"
             for _, end in own.iloc[[0, -1]].iterrows()
         )
-        sentences.append(f"Their mean was {first}, and {last}.")
+        sentences.append(f"Their {measure.average} was {first}, and {last}.")
     return " ".join(sentences)
 
 

@@ -45,6 +45,8 @@ class DuringExposure(Measure):
     """What a learning curve shows."""
     unit: str
     """What follows one of its numbers in a sentence."""
+    average: str = "mean"
+    """What such a number is, in a sentence."""
     curve_has_gap: bool = False
     """Whether learning shows not in that, but in how surprising words differ from the others."""
     regression: str

@@ -119,6 +119,7 @@ class ReactionTime(DuringExposure):
     )
     curve = "Time (ms)"
     unit = " ms"
+    average = "geometric mean, over the trials that were analysed,"
     curve_has_gap = True
     regression = f"log_rt ~ word + splines::ns(log(trial), 4) + {' + '.join(_HISTORY)} + evidence"
 
