@@ -152,7 +152,7 @@ def test_a_users_learner_and_entry_join_and_only_what_is_new_runs(tmp_path):
     mine = '      ngram: {}\n      mine: {model: "my_learner:Pairs"}\n'
     config.write_text(config.read_text().replace("      ngram: {}\n", mine))
     snakemake(tmp_path)
-    assert len(made) == 5 and times == [path.stat().st_mtime_ns for path in made]
+    assert len(made) == 7 and times == [path.stat().st_mtime_ns for path in made]
     board = (tmp_path / "results/leaderboard.csv").read_text()
     assert "\nngram,doe,1.0," in board and "\nmine,doe,0.0," in board
     assert (tmp_path / "results/doe/learner_scores.csv").exists()
