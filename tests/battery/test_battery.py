@@ -9,13 +9,14 @@ from battery_runs import LEARNERS, planned, project, tables_of
 from projects import run_here, snakemake
 
 from learnability import InputError
+from learnability.battery import sentences
 from learnability.battery.simulation import BatteryRuns, run_in_memory
 from learnability.comparison import BASELINE
 from learnability.engine.learning.recompute import differing
 from learnability.project.plan import make_plan
 
 pytestmark = pytest.mark.xdist_group("battery")
-TWO = {"ngram": {}, "rare": LEARNERS["rare"]}
+TWO = {"ngram": {"smoothing": 10}, "rare": LEARNERS["rare"]}
 FIT = {"ngram": {"smoothing": [0.01, 30]}}
 OWN_ENTRY = """
 kind: sequences
@@ -78,6 +79,14 @@ def test_the_leaderboard_follows_from_the_predictions_and_the_published_figures(
     assert ranking["shared_score"].to_dict() == pytest.approx(
         shares["black"].drop(BASELINE).to_dict()
     )
+
+
+def test_the_report_says_who_leads_how_surely_and_whether_it_was_designed_for_that(tables):
+    ranking, differences = tables["battery_ranking"], tables["battery_differences"]
+    assert ranking["score"][0] > 0.3
+    who, how_surely = sentences.best(ranking, differences, {"ngram"})
+    assert who.startswith("The highest score belongs to ngram: 0.") and "flatters it" in who
+    assert how_surely.startswith("ngram is first in ")
 
 
 def test_mending_peoples_figures_or_adding_a_learner_changes_no_other_key(folder):
@@ -151,21 +160,22 @@ def test_a_users_learner_and_entry_join_and_only_what_is_new_runs(tmp_path):
     config = tmp_path / "config/config.yaml"
     mine = '      ngram: {}\n      mine: {model: "my_learner:Pairs"}\n'
     config.write_text(config.read_text().replace("      ngram: {}\n", mine))
-    snakemake(tmp_path)
+    assert "was read with" not in snakemake(tmp_path).stdout
     assert len(made) == 7 and times == [path.stat().st_mtime_ns for path in made]
     board = (tmp_path / "results/leaderboard.csv").read_text()
     assert "\nngram,doe,1.0," in board and "\nmine,doe,0.0," in board
     assert (tmp_path / "results/doe/learner_scores.csv").exists()
     page = (tmp_path / "results/report.html").read_text()
-    assert page.index("The highest score belongs to") < page.index("No learner explains these")
+    assert page.index("more than the baseline does") < page.index("No learner explains these")
     assert "result falls and then rises" in page and "Source: Doe (2020)" in page
     assert "Learners that need another package" in page
 
 
 @pytest.mark.slow
-def test_the_datives_alone_run_to_a_report(tmp_path):
+def test_the_datives_alone_run_to_a_report(tmp_path, caplog):
     with chdir(project(tmp_path, ["datives"], TWO)):
         run_here("all")
         page = Path("results/report.html").read_text()
+    assert "Warning: datives" not in caplog.text
     assert "This rests on the 25 verbs" in page and "no negative evidence" in page
     assert "0.64 (95% interval" in page or "0.63 (95% interval" in page

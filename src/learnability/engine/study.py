@@ -50,6 +50,11 @@ class Study:
     columns: list[ColumnRole]
 
     @property
+    def columns_to_check(self) -> list[ColumnRole]:
+        """Those of its `columns` that a run first shows."""
+        return self.columns
+
+    @property
     def remarks(self) -> list[str]:
         """What a run first says about how the study's files were read."""
         return []

@@ -20,7 +20,7 @@ from learnability.experiment.sequence_trials import heard_hash
 from learnability.inputs.cells import is_none
 from learnability.inputs.config import Document, Keys
 from learnability.inputs.frames import NAME as FRAME
-from learnability.inputs.roles import reading_tables
+from learnability.inputs.roles import ColumnRole, reading_tables
 from learnability.learners import user_code
 from learnability.people.fitting.plan import Fit, FitSettings
 from learnability.people.planning.power_settings import PowerSettings, SequencePower
@@ -133,6 +133,10 @@ class LeaderboardOnly(_Additions, Study):
     def cohorts(self) -> list[LearnerRuns]:
         return list(self.published_experiment.runs.values())
 
+    @property
+    def columns_to_check(self) -> list[ColumnRole]:
+        return []
+
 
 @dataclass(frozen=True, kw_only=True)
 class Verbs(_Additions, VerbStudy):
@@ -140,6 +144,11 @@ class Verbs(_Additions, VerbStudy):
     reconstructed: list[Reconstructed]
     materials: Materials
     ratings: Ratings | None
+
+    @property
+    def columns_to_check(self) -> list[ColumnRole]:
+        """Published tables are checked once, in columns.csv, and not at every run."""
+        return [] if self.settings.battery else self.columns
 
 
 @dataclass(frozen=True, kw_only=True)

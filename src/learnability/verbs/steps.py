@@ -68,6 +68,7 @@ def judge_grammaticality(
     logistic: Logistic,
     own_models: list[OwnModel],
     note: str,
+    battery: object = None,
 ) -> None:
     """Judge each verb in each structure, by the HBM, logistic regression and any other model."""
     import pandas as pd
@@ -86,7 +87,8 @@ def judge_grammaticality(
     warn(name, *(f"'{m.name}' had nothing to learn from." for m in own_models if not found[m.name]))
     weights = grammaticality.weights(discriminative, counts)
     threshold = grammaticality.epsilon_warning(counts, by_hbm)
-    warn(name, threshold, weights["note"][0])
+    if not battery:  # published counts cannot be changed, and the report has these caveats
+        warn(name, threshold, weights["note"][0])
     caveats = join_notes(note, convergence, threshold)
     verdicts = [by_hbm.assign(note=join_notes(caveats, weights["note"][0]))]
     verdicts += [table.assign(note=note) for table in others if len(table)]

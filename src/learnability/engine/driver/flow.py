@@ -184,7 +184,7 @@ class Flow:
                 raise self.refusal
             take_over(self.earlier, job_name, remote)
             for study in self.plan.main:
-                print_reading(study.name, study.columns, study.remarks)
+                print_reading(study.name, study.columns_to_check, study.remarks)
             for folder in (BATCHES, FAULTS):
                 shutil.rmtree(folder, ignore_errors=True)
             for batch in self.dispatch.batches.values():
