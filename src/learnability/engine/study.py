@@ -23,7 +23,7 @@ class StudySettings(TableSettings):
     title: str = ""
     """The study's heading in the report. By default, its name."""
     question: str = ""
-    """What the study asks, in a plain sentence that opens its report. By default, a general one."""
+    """What the study asks, in a sentence that opens its report."""
     assumptions: list[str] = []
     """Sentences for the report on what was assumed."""
     full_length: int | None = Field(None, ge=1)
@@ -33,8 +33,8 @@ class StudySettings(TableSettings):
     multiverse: Blocks = []
     """Blocks of settings, such as `training.order`, with values to cross within each block."""
     extensions: list[str] = []
-    """Settings in the multiverse that the study does specify. A variant that changes one extends
-    the study, so it is shown but is not counted as a reading of it."""
+    """Settings in the multiverse that the study does specify, so that changing one is no
+    reading."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,15 +33,15 @@ class ExperimentSettings(SiteSettings):
     seed: int = Field(default=1, ge=0)
     """Decides each slot's condition, verb meanings, word orders and order of trials."""
     slots: int = Field(default=48, ge=2, le=1_000, multiple_of=2)
-    """Rows on the assignment sheet, half in each condition. Adding more changes no earlier one."""
+    """Rows on the assignment sheet, half in each condition."""
     vocabulary: Path | None = None
     """A table of `word`, `meaning` and optionally `pronunciation`. Without it, the paper's."""
     recordings: Path | None = None
     """A folder of sound files, in `adult/` and `child/`. Without it, speech is synthesised."""
     scene_ms: int = Field(default=3_500, ge=1_000, le=60_000)
-    """How long a scene lasts, in milliseconds. A trial also waits for its speech to end."""
+    """How long a scene lasts. A trial also waits for its speech to end."""
     feedback_ms: int = Field(default=2_000, ge=500, le=60_000)
-    """How long feedback is shown in the discriminative condition, in milliseconds."""
+    """How long feedback is shown in the discriminative condition."""
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,11 @@ class SequenceExperiment(SiteSettings):
     slots: int | None = Field(None, ge=1, le=MAX_SLOTS)
     """Participants. By default, one for each seed in each condition."""
     word_ms: int = Field(250, ge=100, le=5000)
-    """How long each word lasts, in milliseconds."""
+    """How long each word lasts."""
     word_gap_ms: int = Field(0, ge=0, le=10_000)
-    """The silence or blank screen after each word of a stream or string, in milliseconds."""
+    """The silence or blank screen after each word."""
     pause_ms: int = Field(750, ge=100, le=10_000)
-    """How long a pause lasts, in milliseconds. One also comes before each spoken test string."""
+    """How long a pause lasts. One also comes before each spoken test string."""
     block_seconds: int = Field(180, ge=1)
     """Participants may rest at the first pause after this time. An unbroken stream has no rests."""
     pronunciations: dict[Name, Name] = {}
@@ -60,17 +60,15 @@ class SequenceExperiment(SiteSettings):
     recordings: Path | None = None
     """A folder with a WAV file named after each word. Without it, speech is synthesised."""
     stimuli: Path | None = None
-    """A table of `word`, `file` (a picture or a sound, beside the table) and, optionally, `key`.
-    Sounds are played as they are. Files' names in people's data are read as these words."""
+    """A table of `word`, `file` (a picture or a sound) and, optionally, `key`."""
     practice: int = Field(2, ge=0, le=50)
     """Before reaction times or guesses, how often each word's key is practised."""
     block_trials: int = Field(100, ge=1)
-    """Reaction times or guesses between breaks. In a language with pauses, the break waits for
-    the next one."""
+    """Reaction times or guesses between breaks. A break waits for any pause."""
     feedback: bool = True
     """Whether people are told if each key press or guess was right, and their score at breaks."""
     feedback_ms: int = Field(700, ge=100, le=10_000)
-    """How long a wrong key is pointed out, or the word is shown after a guess, in milliseconds."""
+    """How long a wrong key is pointed out, or the word is shown after a guess."""
 
     @property
     def is_during_exposure(self) -> bool:

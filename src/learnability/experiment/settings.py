@@ -9,10 +9,10 @@ from learnability.inputs.settings import Settings
 
 class SiteSettings(Settings):
     texts: Path | None = None
-    """Consent, instructions, buttons and debriefing. A section left out keeps its default."""
+    """A file of consent, instructions, buttons and debriefing."""
     voice: str = Field(default="en-us", pattern=r"^[A-Za-z][A-Za-z0-9-]{0,30}$")
     """The language of synthesised speech, as `espeak-ng --voices` lists it."""
     gap_ms: int = Field(default=400, ge=0, le=60_000)
-    """The blank screen between trials, in milliseconds."""
+    """The blank screen between trials."""
     completion_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
-    """Online, the address that participants are sent to at the end, such as Prolific's."""
+    """Online, where participants are sent at the end."""

@@ -44,9 +44,9 @@ class TableColumns(Settings):
     ungrammatical: Values | None = None
     """In a long table, the counts of ungrammatical sentences."""
     string: Values | None = None
-    """In a table of strings, the string. By default also `sentence`, `stimulus` or `item`."""
+    """The string. By default also `sentence`, `stimulus` or `item`."""
     frequency: Values | None = None
-    """In a table of strings, how often each occurs. By default also `count`, `freq` or `n`."""
+    """How often it occurs. By default also `count`, `freq` or `n`."""
     target: Values | None = None
     """In a table of pairs, the right string."""
     foil: Values | None = None
@@ -66,11 +66,11 @@ class TableColumns(Settings):
     source: Values | None = None
     """In the published means, who published them."""
     learners: Values | None = None
-    """In the published means, whether they are of networks or people."""
+    """Whether they are of networks or people."""
     test: Values | None = None
-    """In the published means, the test set."""
+    """Their test set."""
     condition: Values | None = None
-    """In the published means, the condition."""
+    """Their condition."""
     mean: Values | None = None
     """In the published means or the ratings, the mean."""
     rating: Values | None = None

@@ -34,31 +34,28 @@ class JudgmentColumns(Settings):
     """What your files call each column. Case and spacing do not matter."""
 
     participant: Name | None = None
-    """Who answered. By default `participant`, `subject` or the like; in a folder of files with
-    no such column, the file's name. `none` makes each file, or each run in it, one participant."""
+    """Who answered. By default `participant`, `subject` or the like. `none` makes each file, or
+    each run in it, one participant."""
     condition: Name | None = None
     """The participant's group. By default `condition` or `group`. `none` puts everyone in one
     group."""
     verb: Name | None = None
-    """In a verbs study, the verb as the counts name it. By default `verb`."""
+    """The verb, as the counts name it."""
     structure: Name | None = None
-    """In a verbs study, the structure as the counts name it. By default `structure`,
-    `construction` or `frame`."""
+    """The structure, as the counts name it. By default also `construction` or `frame`."""
     string: Name | None = None
-    """In a sequences study, the test string. By default `string`, `sentence`, `stimulus` or
-    `item`."""
+    """The test string. By default also `sentence`, `stimulus` or `item`."""
     target: Name | None = None
-    """In a forced choice, the right string. By default `target`."""
+    """In a forced choice, the right string."""
     foil: Name | None = None
-    """In a forced choice, the wrong string. By default `foil` or `distractor`."""
+    """The wrong string. By default also `distractor`."""
     first: Name | None = None
-    """In a forced choice without `target` and `foil`, the string that came first or on the left.
-    By default `first` or `left`."""
+    """In place of `target`, the string that came first or on the left. By default `first` or
+    `left`."""
     second: Name | None = None
     """The other string. By default `second` or `right`."""
     target_side: Name | None = None
-    """In a forced choice with `target` and `foil`, where the target was, coded as the answers are:
-    `left` or `right`, say. By default `target_side` or `target_position`."""
+    """Where the target was, coded as the answers are. By default also `target_position`."""
     test: Name | None = None
     """The test set. It is needed only for a string that is tested after several phases."""
     response: Name | None = None
@@ -68,7 +65,7 @@ class JudgmentColumns(Settings):
     """With `heard` and no `tests`, whether a string that was judged alone is grammatical. By
     default `grammatical` or `legal`."""
     trial: Name | None = None
-    """For answers during exposure, the trial's number in `heard`. By default `trial`."""
+    """For answers during exposure, the trial's number in `heard`."""
     rt: Name | None = None
     """The reaction time, in milliseconds or seconds. By default `rt`, or what PsychoPy or E-Prime
     logged."""
@@ -130,14 +127,12 @@ class JudgmentSettings(Settings):
     """People's answers, one row a trial."""
 
     path: str = Field(min_length=1)
-    """A file, or a folder of files: a plain table, or what jsPsych, JATOS, PsychoPy, PCIbex,
-    Gorilla or E-Prime saves."""
+    """A file, or a folder of files."""
     columns: JudgmentColumns = JudgmentColumns()
     """The names of the columns, where they are not the usual ones."""
     question: Question | None = None
-    """What people were asked. By default `rating` if there is a `scale`, `choice` if the file has
-    two strings for each trial, and otherwise `yes_no`. A `guess` of each word before it is shown,
-    or a `reaction_time` to it, is given during exposure."""
+    """What people were asked. By default `rating` if there is a `scale`, `choice` if each trial has
+    two strings, and otherwise `yes_no`."""
     scale: tuple[float, float] | None = None
     """The ends of a rating scale: the least grammatical or familiar, and then the most."""
     rt_limits: tuple[float, float] = RT_LIMITS
@@ -145,11 +140,10 @@ class JudgmentSettings(Settings):
     within: bool = False
     """Whether an id that is in several conditions is one person, who took part in each."""
     prepare: Name | None = None
-    """A function of your own, as `module:function`. It gets each file's rows as a pandas data
-    frame, and returns the rows to read."""
+    """A function, as `module:function`, from each file's data frame to the rows to read."""
     keep: dict[Name, Kept] = Field(default={})
-    """Which rows are test trials: for each column named, the value or values to keep. `(blank)`
-    keeps the rows that have no value there, and `(filled)` those that have one."""
+    """Which rows are test trials: for each column named, a value, a list, `(blank)` or
+    `(filled)`."""
     responses: ResponseCoding = ResponseCoding()
     """What each answer means."""
     failed_checks: int = Field(0, ge=0)
@@ -160,8 +154,7 @@ class JudgmentSettings(Settings):
     exclude: dict[Name, Name] = Field(default={})
     """Participants to leave out, each with the reason, which the results list."""
     source: Source = "collected"
-    """Where the data came from; every table and figure says so. A file that marks itself as
-    scripted or simulated keeps that label."""
+    """Where the data came from, unless a file marks itself as scripted or simulated."""
 
     @model_validator(mode="after")
     def _scale_for_ratings(self) -> Self:
@@ -186,13 +179,11 @@ class HeardColumns(Settings):
     participant: Name | None = None
     """Who heard it. By default as in `judgments.columns`."""
     trial: Name | None = None
-    """The number that gives the order, from 0 or 1. By default `trial`. `none` goes by the order of
-    the rows."""
+    """The number that gives the order. `none` goes by the order of the rows."""
     word: Name | None = None
-    """The one word of each trial. By default `word`, `syllable` or `symbol`."""
+    """The one word of each trial. By default also `syllable` or `symbol`."""
     string: Name | None = None
-    """In place of `word`, a string, which any `pause` follows. By default `string`, `sentence`,
-    `stimulus` or `item`."""
+    """In place of `word`, a string. By default also `sentence`, `stimulus` or `item`."""
     condition: Name | None = None
     """The participant's group. By default `condition` or `group`. `none` gives one group."""
 

@@ -44,8 +44,7 @@ from learnability.verbs.study import VerbComparison, VerbStudy, resolve_verbs
 
 class SequenceConfig(FitSettings, SequenceSettings):
     heard: HeardSettings | None = None
-    """In place of a language: a log of what each participant heard. Each learner hears each log
-    once, unless `training.epochs` is given."""
+    """In place of a language: a log of what each participant heard."""
     judgments: JudgmentSettings | None = None
     """People's trial-level judgments of the test strings."""
     replicas: ReplicaSettings | None = None

@@ -61,19 +61,18 @@ Patterns = Annotated[list[str], BeforeValidator(as_list)]
 
 class NetworkSettings(Settings):
     hidden: int = Field(30, ge=1, le=5000)
-    """Hidden units. The codes set the size of the input and output layers."""
+    """Hidden units."""
     recurrent: bool = True
-    """Whether there is a context layer. Without one the network is feed-forward."""
+    """Whether there is a context layer."""
     weight_limit: float = Field(0.1, ge=0, le=100)
     """Starting weights are uniform within this limit."""
 
 
 class Training(Settings):
     epochs: int = Field(1000, ge=1, le=10**9)
-    """Passes through the training strings. Raising it continues finished networks."""
+    """Passes through the training strings."""
     order: Order = "shuffled"
-    """Shuffled once for each seed; frames in turn; frame by frame; shuffled every epoch; shuffled
-    once with no string twice running; or as the file or patterns list them."""
+    """The order of the strings in each epoch."""
     reset_context: bool = False
     """Whether the context layer is set to 0 before each string."""
     rate: float = Field(0.1, gt=0, le=100)
@@ -83,7 +82,7 @@ class Training(Settings):
     error: Literal["squared", "cross_entropy"] = "squared"
     """The error that training reduces."""
     strings_per_epoch: int | None = Field(None, ge=1, le=10**7)
-    """Repeat the strings evenly up to this number, so that conditions get equal training."""
+    """Repeat the strings evenly up to this number."""
     strings_per_sentence: int = Field(1, ge=1)
     """The pause comes after every so many strings."""
     snapshot_sweeps: Annotated[list[Annotated[int, Field(ge=1)]], BeforeValidator(as_list)] = []
@@ -105,11 +104,9 @@ class Testing(Settings):
 
 class Strings(Settings):
     patterns: Patterns = []
-    """Strings of words and slots, such as `A1 X B1`. Each pattern is one frame. Slots with one
-    tag take one filler: `A:1 B A:1`."""
+    """Strings of words and slots, such as `A1 X B1`."""
     slots: dict[Name, Words] = {}
-    """The words that fill each slot. `X1..X24` is short for X1 X2 ... X24. Bars divide fillers of
-    several words: `the dog | a cat`."""
+    """The words that fill each slot. `X1..X24` is short for X1 X2 ... X24."""
     frequencies: list[Annotated[int, Field(ge=1, le=10**7)]] = []
     """How often each pattern's strings occur, in the order of the patterns. By default, once."""
     strings: str | None = None
@@ -123,8 +120,8 @@ class Strings(Settings):
     """The longest string that the grammar may give. In a test set of a `process`, the length of
     its strings, by default 3."""
     sample: int | None = Field(None, ge=1, le=100_000)
-    """Draw so many strings from the grammar. By default, one without probabilities gives each of
-    its strings once, and one with them gives `training.strings_per_epoch`, or else 1,000."""
+    """Draw so many strings from the grammar. With probabilities, the default is
+    `training.strings_per_epoch`, or else 1,000."""
 
 
 class ItemChoice(Settings):
@@ -144,8 +141,7 @@ class Test(Strings):
     held_out: int | None = Field(None, ge=1, le=100_000)
     """Draw so many of this test set's strings, and keep them out of training."""
     foils: Literal["changed", "swapped", "shifted"] | None = None
-    """Pair each string with an ungrammatical copy that has one word changed, or two swapped.
-    `shifted` pairs it with the part-words that begin one word late and run into the next string."""
+    """Pair each string with a copy that has one word changed or two swapped, or with part-words."""
     position: Annotated[int, AfterValidator(_position)] | None = None
     """Score the prediction of this word, counting from 1, or back from -1 for the last. By
     default, every word but the first."""
@@ -162,8 +158,8 @@ class ProcessSettings(Settings):
     """A graph of states. Each step takes a transition, and gives that transition's word."""
 
     transitions: list[list[str]] | str
-    """A list of `[from, word, to, probability]`, each perhaps with a label at its end, or a table
-    with the columns `from`, `word`, `to`, `probability` and, optionally, `label`."""
+    """A list of `[from, word, to, probability]`, each perhaps with a `label`, or a table with those
+    columns."""
     words: int = Field(ge=1, le=1_000_000)
     """The length of the walk."""
     start: Annotated[list[Name], BeforeValidator(as_list)] = []
@@ -175,8 +171,7 @@ class Design(Strings):
     """Everything that a condition may override."""
 
     process: ProcessSettings | None = None
-    """In place of patterns: a random walk, drawn afresh for each seed. It is heard once, unless
-    `training.epochs` is given."""
+    """In place of patterns: a random walk, drawn afresh for each seed."""
     lexicon: str | None = None
     """A table of `word` and, optionally, `code`. By default, the words that are trained on."""
     novel_words: Words = ""
@@ -186,7 +181,7 @@ class Design(Strings):
     pause: Name | None = None
     """A word that follows every string. Without one, the strings form an unbroken stream."""
     letters: bool = False
-    """Whether each letter is a word, in pairs, files of strings, and patterns without spaces."""
+    """Whether each letter is a word."""
     phases: list[dict[str, Any]] = Field([], max_length=100)
     """Inputs that each learner hears in turn. Each overrides the strings, and the `epochs`,
     `order`, `strings_per_epoch` or `strings_per_sentence` of `training`. Its `tests` follow it."""
@@ -196,27 +191,24 @@ class Design(Strings):
     """The learners by name, each with its settings. The name is the model, such as `srn` or
     `ngram`, unless `model` gives one of those, an installed one, or `module:Class`."""
     trace: bool = False
-    """Keep each learner's surprisal at each word, from before it learned that word. The study
-    then needs no test set."""
+    """Keep each learner's surprisal at each word that it hears."""
     network: NetworkSettings = NetworkSettings()
     training: Training = Training()
     testing: Testing = Testing()
     tests: dict[Name, Test] = Field({"trained": Test()}, min_length=1)
-    """Named test sets. The first is the one that the main figures show."""
+    """Named test sets. The main figures show the first."""
 
 
 class SequenceSettings(Design, StudySettings):
     kind: Literal["sequences"]
     seeds: int = Field(12, ge=1, le=100_000)
-    """Runs of each learner in each condition, from seeds 1, 2, ... Raising it trains only the
-    new ones."""
+    """Runs of each learner in each condition, from seeds 1, 2, ..."""
     factor: Name = "condition"
     """What the conditions differ in, for axis labels."""
     conditions: dict[Name, dict[str, Any] | None] = Field({"all": {}}, min_length=1)
     """Named sets of overrides of the settings from `patterns` to `tests`, in the order shown."""
     controls: bool | Literal["untrained"] | None = None
-    """Whether each learner is also tested untrained, and after the same words scrambled. By
-    default it is, if the study has `pairs`, `foils` or a learner besides `srn`, except that a run
-    of over a million words is not repeated scrambled. `untrained` asks for that control alone."""
+    """Whether learners are also tested untrained and scrambled, or only `untrained`. By default,
+    they are if the study has `pairs`, `foils` or a learner besides `srn`."""
     published: str | None = None
     """A table of published means to show beside ours."""

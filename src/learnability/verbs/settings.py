@@ -12,7 +12,7 @@ class Mcmc(Settings):
     chains: int = Field(4, ge=1, le=1000)
     """Independent chains, one job each."""
     iterations: int = Field(10_000, ge=1, le=10**7)
-    """Draws from each chain after warm-up. Raising it continues finished chains."""
+    """Draws from each chain after warm-up."""
     seed: int = Field(1, ge=0, le=2**32)
     """With a chain's number, this sets its random stream."""
 
@@ -45,7 +45,6 @@ class VerbSettings(StudySettings):
     novel_verbs: dict[Name, dict[Name, Annotated[int, Field(ge=0, le=10**6)]] | None] = Field(
         {}, max_length=100
     )
-    """Verbs heard after the language, each with its count in some structures, as in `{dax: {S1:
-    4}, wug: {}}`. Each is taught alone."""
+    """Verbs heard after the language, as in `{dax: {S1: 4}, wug: {}}`."""
     conditions: dict[Name, dict[str, Any] | None] = Field({}, max_length=20)
     """Named sets of overrides, such as other `counts`, to set side by side."""

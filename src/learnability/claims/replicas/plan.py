@@ -30,7 +30,7 @@ SHORT_SECONDS = 30
 
 class ReplicaSettings(Settings):
     count: int = Field(100, ge=2, le=MAX_REPLICAS)
-    """Replicas of each reading. Raising it runs only the new ones."""
+    """Replicas of each reading."""
     draw: dict[Name, Words] = {}
     """For a training slot, the words from which each replica draws its fillers."""
     multiverse: Blocks | None = None

@@ -31,12 +31,9 @@ FIRST_OFFSET = 100_000
 
 class FitSettings(Settings):
     fit: dict[Name, Annotated[dict[str, Values], Field(min_length=1)]] = {}
-    """For a learner's name, the settings to fit. Each has a range, as in `{parser: {forgetting:
-    {between: [0.001, 0.2], log: true}}}`, or a list of values. The best are chosen on some people
-    or papers, and scored on the others."""
+    """For a learner's name, the settings to fit, each with a range (`between`) or a list."""
     candidates: int = Field(256, ge=16, le=MAX_CANDIDATES)
-    """How many sets of settings fill each learner's ranges. Raising it simulates only the new
-    ones."""
+    """How many sets of settings fill each learner's ranges."""
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,11 @@ class PowerSettings(Settings):
     effects: list[Annotated[float, Field(ge=-1, le=1)]] = Field(
         default=[0.2, 0.4, 0.6], min_length=1, max_length=6
     )
-    """How much higher that chance is in the discriminative group. No effect is always
-    simulated too."""
+    """How much higher that chance is in the discriminative group."""
     trials: int = Field(default=4, ge=1, le=100)
     """How often each person judges the sentence."""
     consistency: float = Field(default=0.5, ge=0, le=1)
-    """The correlation between two answers of one person: 0 if everyone in a group is alike,
-    1 if each person always gives the same answer."""
+    """The correlation between two answers of one person."""
     level: float = Field(default=0.05, ge=0.001, le=0.5)
     """The p value at or below which a difference counts as detected."""
     simulations: int = Field(default=1000, ge=10)
@@ -64,9 +62,8 @@ class SequencePower(PowerSettings):
     effects: list[Annotated[float, Field(ge=-0.5, le=0.5)]] = Field(
         default=[0.05, 0.1, 0.2], min_length=1, max_length=6
     )
-    """How far accuracy is above chance, or above the other condition's. No effect is always
-    simulated too."""
+    """How far accuracy is above chance, or above the other condition's."""
     trials: int = Field(default=0, ge=0, le=1000)
     """Each person's trials of one test set. 0 stands for those of the experiment."""
     consistency: float = Field(default=0.05, ge=0, le=1)
-    """The correlation between two answers of one person, which sets how much people differ."""
+    """The correlation between two answers of one person."""

@@ -44,9 +44,8 @@ class RecoverySettings(Settings):
     trials: int | None = Field(None, ge=1, le=MAX_TEST_TRIALS)
     """Each person's trials of each test set. By default, as in `experiment`, or each item once."""
     accuracy: float | None = Field(None, ge=0.5, le=0.99)
-    """The noise: how often an answer goes the learner's way where its evidence is of a typical
-    size. By default it comes from `judgments`, as pilot data. Without those it is 0.75, or 0.55
-    for reaction times."""
+    """How often an answer follows typical evidence. By default it comes from `judgments`, or else
+    is 0.75, or 0.55 for reaction times."""
     between_people: float = Field(0.3, ge=0, le=2)
     """The SD of how strongly people follow their learner, as a share of the mean."""
     between_items: float = Field(0.2, ge=0, le=5)

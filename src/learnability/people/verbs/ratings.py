@@ -30,8 +30,7 @@ LEAST_VERBS = 4
 
 class RatingSettings(Settings):
     path: str = Field(min_length=1)
-    """A table of `verb` and `mean`, perhaps with `sd` and `n`; or of `verb` and `rating`, with a
-    row for each rating."""
+    """A table of `verb` and either `rating`, or `mean` and perhaps `sd` and `n`."""
     structure: Name
     """The structure that a high rating favours. If the table has a column `structure`, only this
     one's rows are read."""
