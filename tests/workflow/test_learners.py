@@ -38,7 +38,7 @@ def trained(done):
 def test_it_stands_beside_the_others_in_the_report_and_the_record(finished):
     page = (finished / "results/report.html").read_text()
     for words in (
-        "The learners side by side",
+        "Each learner&#39;s scores",
         "my_learner:Decay, with decay = 0.2",
         "bigram 50.0%",
     ):
@@ -85,7 +85,7 @@ def test_only_new_and_damaged_ones_are_trained_and_a_batch_changes_no_bit(folder
     shutil.rmtree(folder / "checkpoints")
     edit(folder / "config/config.yaml", "seeds: 3", "seeds: 4")
     done = snakemake(folder, "results/mine/scores.csv")
-    networks = {name for name in trained(done) if "scrambled" not in name}
+    networks = {name for name in trained(done) if name.startswith("mine/networks/")}
     assert networks == {damaged, "mine/networks/2/seed-4", "mine/networks/24/seed-4"}
     (folder / f"results/{asked}.h5").unlink()
     assert rules(snakemake(folder, f"results/{asked}.h5")) == {"train_network": 1}
