@@ -69,12 +69,21 @@ const KeyScreens = (() => {
     };
   }
 
+  // A busy computer can take seconds to start its sound, and the first words would go unheard.
+  let soundContext;
+  async function soundStarted() {
+    for (let polls = 0; soundContext && soundContext().state !== "running" && polls < 60; polls++) {
+      await Screens.wait(100);
+    }
+  }
+
   // The space bar goes on, so that fingers are on the keys when the first word comes.
   const onKeys = (content = () => "") => ({
     ...silent(() => content() + Screens.hint("space to start") + legend),
     choices: [" "],
+    on_finish: soundStarted,
   });
-  const moment = silent(view(), 1000);
+  const moment = { ...silent(view(), 1000), on_finish: soundStarted };
   const ready = (content, data) => ({
     ...onKeys(content),
     data,
@@ -121,7 +130,8 @@ const KeyScreens = (() => {
   // jsPsych has a sound context of its own, which must also be started within a key press.
   async function load(jsPsych) {
     if (!isSpoken) return;
-    document.addEventListener("keydown", () => jsPsych.pluginAPI.audioContext(), true);
+    soundContext = () => jsPsych.pluginAPI.audioContext();
+    document.addEventListener("keydown", soundContext, true);
     await Promise.all(STUDY.words.map((_, word) => jsPsych.pluginAPI.getAudioPlayer(Sound.address(word))));
     // The sounds now play through Web Audio. Its clock moves in steps of the device's buffer, which
     // can be hundreds of milliseconds, so the plugin is to time answers by the page's clock.
