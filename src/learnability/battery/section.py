@@ -7,6 +7,7 @@ import pandas as pd
 from learnability.battery import sentences
 from learnability.battery.experiment_figures import TEXT
 from learnability.battery.experiments import Experiment
+from learnability.battery.rated import LEAST_CORRELATION
 from learnability.battery.steps import experiment_of, experiments_in, in_battery
 from learnability.comparison.preferences import LEAST_EFFECT
 from learnability.notes import counted, join_notes
@@ -48,7 +49,9 @@ _METHOD = {
         "people's own preference is ignored."
     ],
     "rating error": [
-        "For ratings of verbs, each verb is predicted by a straight line fitted to the other verbs."
+        "For ratings of verbs, each verb is predicted by a straight line fitted to the others.",
+        "A model counts as explaining the ratings if it reliably beats the baseline, and its "
+        f"correlation with them is {LEAST_CORRELATION} or more. Misfit is not tested.",
     ],
 }
 _TABLES = {
@@ -97,6 +100,7 @@ def sections(studies: list[Any], results: Results) -> list[Section]:
         ),
         *map(paragraph, best[1:]),
         *_unexplained(board),
+        *map(paragraph, sentences.of_ratings(board)),
         results.figure("leaderboard", "Learners by experiments", ""),
     ]
     if 0 < sum(bool(learner.requires) for learner in learners) < len(learners):

@@ -2,12 +2,15 @@
 
 import pandas as pd
 
+from learnability.battery.baselines import RareWords
 from learnability.battery.experiments import BatteryLearner, Experiment
+from learnability.battery.rated import LEAST_CORRELATION
 from learnability.comparison import BASELINE
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
 
 MOST_NAMED = 6
+_ORDERLESS = f"{RareWords.__module__}:{RareWords.__name__}"
 
 
 def best(ranking: pd.DataFrame, differences: pd.DataFrame, designed: set[str]) -> list[str]:
@@ -36,6 +39,12 @@ def best(ranking: pd.DataFrame, differences: pd.DataFrame, designed: set[str]) -
             found.append(
                 f"{own['learner']}, though designed with them in view, gets {_score(own)}."
             )
+    unranked = ranking[(ranking["rule"] == "either") & ranking["rank"].isna()]
+    for _, own in unranked[unranked["score"].notna()].iterrows():
+        found.append(
+            f"With its defaults, {own['learner']} gets {own['score']:.2f}, but is not ranked, "
+            "since they were fitted to the whole battery."
+        )
     if len(ranked) == 1:
         return [" ".join(found)]
     pairs = differences[(differences["rule"] == "either") & (differences["a"] == top["learner"])]
@@ -65,6 +74,20 @@ def unexplained(board: pd.DataFrame) -> list[str]:
     return lines
 
 
+def of_ratings(board: pd.DataFrame) -> list[str]:
+    """How much is explained of each experiment on verbs that passes their looser criterion."""
+    passing = board[(board["measure"] == "rating error") & board["explains"]]
+    lines = []
+    for name, rows in passing[passing["explained"].notna()].groupby("experiment", sort=False):
+        shares = [f"{row.explained:z.2f} for {row.learner}" for row in rows.itertuples()]
+        lines.append(
+            f"{name} has no test of misfit: a model counts as explaining it if it beats the "
+            f"baseline with a correlation of {LEAST_CORRELATION} or more. The share explained is "
+            f"{listed(shares)}."
+        )
+    return lines
+
+
 def of_experiment(experiment: Experiment, board: pd.DataFrame) -> str:
     """How the learners did in one experiment, from its rows of the leaderboard."""
     scored = board[board["score"].notna() & (board["learner"] != BASELINE)]
@@ -80,7 +103,14 @@ def of_experiment(experiment: Experiment, board: pd.DataFrame) -> str:
         verdict = f"The reliable differences in people's means are shown by {who}."
     blind = [name for name, own in experiment.learners.items() if not own.uses_features]
     features = f"The words have features, which {listed(blind)} cannot use." if blind else ""
-    return join_notes(verdict, _nearest(scored), features if experiment.has_features else "")
+    orderless = [
+        f"{name} passes without knowing any order, so a pass says little here."
+        for name, own in experiment.learners.items()
+        if own.model == _ORDERLESS and name in passing
+    ]
+    return join_notes(
+        verdict, *orderless, _nearest(scored), features if experiment.has_features else ""
+    )
 
 
 def of_learner(learner: BatteryLearner, experiments: list[Experiment]) -> str:
@@ -103,7 +133,7 @@ def _nearest(rows: pd.DataFrame) -> str:
     if first["measure"] == "order" and first["people_shape"]:
         steps = first["people_shape"].replace(", ", " and then ").replace("level", "stays level")
         alike = list(rows["learner"][rows["shape"] == first["people_shape"]])
-        who = f"So does {_some(alike)}." if alike else "No learner reliably does so."
+        who = f"The same holds for {_some(alike)}." if alike else "No learner reliably does so."
         return f"From one mean to the next, people's result {steps}. {who}"
     if first["measure"] != "error" or rows["explained"].isna().all():
         return ""
