@@ -1,5 +1,6 @@
 """Asking a learner for its familiarity and its predictions, and checking what it gives."""
 
+from collections.abc import Mapping
 from functools import reduce
 from operator import add
 
@@ -68,7 +69,7 @@ def _preview(learner: Learner, model: str, items: Items) -> None:
             learner.preview([list(words) for words in items.spoken.values()])
 
 
-def _two_choice(chances: dict[str, float], word: str, standing: frozenset[str]) -> float:
+def _two_choice(chances: Mapping[str, float], word: str, standing: frozenset[str]) -> float:
     """The share of the other words standing there that are less likely. Ties count half."""
     alternatives, own = len(standing) - 1, chances.get(word, 0.0)
     if not alternatives:

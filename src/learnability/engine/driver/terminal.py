@@ -22,8 +22,10 @@ from learnability.engine.steps import PROJECT
 
 FILE_SECONDS = 0.005
 """What it costs any step to take in one more file, on a slow node."""
-_SHOWN = ("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv")
-_SHOWN += ("recovery.csv", "best_pairs.csv")
+_SHOWN = (
+    *("report.html", "experiment/index.html", "experiment.jzip", "power.*", "leaderboard.csv"),
+    *("recovery.csv", "best_pairs.csv"),
+)
 _ERROR_IN_LOG = re.compile(r"^(Error: |\w+ failed\.$).*", re.MULTILINE | re.DOTALL)
 
 
@@ -57,7 +59,9 @@ class Terminal:
         """Say what will run and why, and start the bar."""
         if not self.is_on:
             return
-        flow, steps, learning, later = self.flow, [], {}, {}
+        flow, steps = self.flow, []
+        learning: dict[int, tuple[str, float]] = {}
+        later: dict[int, tuple[str, float]] = {}
         for job in self.snakemake.planned_jobs():
             wildcards, simulations, seconds = job.wildcards, [], 0.0
             if wildcards.get("batch"):
