@@ -121,8 +121,8 @@ def test_a_column_that_gives_each_person_their_key(study):
 
 def test_swapped_keys_that_no_column_shows_get_a_warning(study):
     def unmarked(trials):
-        many = pd.concat([trials] * 12)
-        return many[["subject_nr", "string", "response"]]
+        many = pd.concat([trials] * 12)[["subject_nr", "string", "response"]]
+        return many.assign(row=range(len(many)))
 
     (warning,) = study("keys-swapped-for-half-the-people", edit=unmarked).judgments.warnings
     assert "'2' is far below chance" in warning

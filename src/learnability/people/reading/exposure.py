@@ -3,13 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 from statistics import median
 
+from learnability.errors import InputError
 from learnability.inputs.cells import Row, Table, label
+from learnability.inputs.roles import project_path
 from learnability.people.reading.answer_coding import SCORES, is_named_like_a_score, logged_answer
 from learnability.people.reading.checks.evidence import Doubt
 from learnability.people.reading.checks.exposure import check_exposure, check_unread
+from learnability.people.reading.checks.numbering import Numbered, check_numbering
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours, kept_rows, setting
+from learnability.people.reading.log_files import USUAL
 from learnability.people.reading.logs import Log, Logs, trial_number
 from learnability.people.reading.names import without_markup
 from learnability.people.reading.own_items import LoggedReader
@@ -63,6 +69,8 @@ class ExposureReader(LoggedReader):
         self.scores |= dict.fromkeys(map(label, settings.responses.incorrect), False)
         self.unread: dict[int, list[Doubt]] = {}
         """Doubts about the columns that were not read, by the session's `id`."""
+        self.numbered: dict[int, Numbered] = {}
+        """Answers that are not on the log's own rows, by the session's `id`."""
 
     def _add(self, table: Table) -> None:
         self._guesses: dict[str, str] = {}
@@ -85,6 +93,16 @@ class ExposureReader(LoggedReader):
                 if not is_ours(table):
                     doubts = check_unread(table, answered, columns, self.settings)
                     self.unread[id(part)] = list(doubts)
+                    if not any(map(self.logs.has, answered)):
+                        self.numbered[id(part)] = self._numbered(table, own, columns, log)
+
+    def _numbered(self, table: Table, trials: list[Row], columns: Columns, log: Log) -> Numbered:
+        rows = {}
+        for row in trials:
+            with suppress(InputError):  # a row with no answer need have no number
+                rows[trial_number(table, row, columns["trial"], "") - self.logs.first_trial] = row
+        named = [columns["response"], *table.named_like(USUAL["word"])]
+        return Numbered(rows, log.trials, list(filter(None, named)))
 
     def _exposure(
         self, table: Table, trials: list[Row], columns: Columns, session: Session, log: Log
@@ -122,7 +140,8 @@ class ExposureReader(LoggedReader):
                 raise table.error(
                     row,
                     f"'{name}' answers at trial {number}, but heard words at trials "
-                    f"{first} to {first + len(log.trials) - 1}. {NOT_AN_ANSWER}",
+                    f"{first} to {first + len(log.trials) - 1}. If the two count from different "
+                    f"numbers, renumber one of them. {NOT_AN_ANSWER}",
                 )
             if found.setdefault(place, row) is not row:
                 raise table.error(
@@ -205,6 +224,9 @@ class ExposureReader(LoggedReader):
 
     def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
         exposures = [session.exposure for session in kept if session.exposure]
+        apart = [self.numbered[id(session)] for session in kept if id(session) in self.numbered]
+        place = project_path(Path(self.settings.path))
+        yield from check_numbering(apart, self.logs.first_trial, place)
         yield from check_exposure(exposures, self.settings)
         for session in kept:
             yield from self.unread.get(id(session), [])

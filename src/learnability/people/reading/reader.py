@@ -11,7 +11,9 @@ from learnability.inputs.roles import project_path, record_roles
 from learnability.people.reading import our_experiment
 from learnability.people.reading.answer_coding import AnswerCoding, Item, logged_answer
 from learnability.people.reading.checks.answers import check_answers
+from learnability.people.reading.checks.copies import check_copies
 from learnability.people.reading.checks.evidence import AnsweredTrial, Doubt, Evidence
+from learnability.people.reading.checks.timeouts import check_timeouts
 from learnability.people.reading.checks.trials import (
     check_numbers_of_trials,
     check_rows,
@@ -193,8 +195,10 @@ class SessionReader:
             alike.setdefault(roles, []).extend(self.answered[id(session)])
         for roles, trials in alike.items():
             evidence = Evidence(trials, dict(roles), coding, self.settings)
+            yield from check_copies(evidence)
             yield from check_rows(evidence)
             yield from check_answers(evidence)
+            yield from check_timeouts(evidence)
         yield from check_numbers_of_trials(sessions, self.settings)
 
     def check_conditions(self) -> None:

@@ -7,6 +7,7 @@ from learnability.inputs.cells import Row, Table, label
 from learnability.inputs.roles import project_path
 from learnability.inputs.text import fold
 from learnability.people.reading.answer_coding import SCORES
+from learnability.people.reading.checks.copies import same_person
 from learnability.people.reading.checks.evidence import Doubt
 from learnability.people.reading.checks.trials import names_practice
 from learnability.people.reading.columns import Columns, setting
@@ -20,6 +21,7 @@ _ENOUGH = 30
 def check_exposure(people: list[Exposure], settings: JudgmentSettings) -> Iterator[Doubt]:
     """Is the guess an answer key, or logged a row early? Are most keys read as wrong?"""
     place = project_path(Path(settings.path))
+    yield from _copies(people, place)
     if settings.question == "reaction_time":
         correct = [right for own in people for right in own.correct]
         if len(correct) >= _ENOUGH and 2 * sum(correct) < len(correct):
@@ -71,6 +73,18 @@ def check_unread(
                 "correct and incorrect. If not, set that to none."
             )
             yield Doubt(f"{place}: {cause}", stops=False)
+
+
+def _copies(people: list[Exposure], place: str) -> Iterator[Doubt]:
+    """Two people never take the same times. On one stream, they may guess by the same rule."""
+    first: dict[tuple[object, ...], str] = {}
+    for own in people:
+        other = first.setdefault((*own.words, *own.responses, *own.times), own.participant)
+        is_timed = len(set(own.times)) >= _ENOUGH / 3
+        guesses = list(zip(own.words, own.responses[1:], strict=False))
+        follows_no_rule = own.answered >= _ENOUGH and len(set(guesses)) > 2 * len(set(own.words))
+        if other != own.participant and (is_timed or (follows_no_rule and not all(own.correct))):
+            yield Doubt(f"{place}: {same_person(own.participant, other)}", stops=is_timed)
 
 
 def _matches(people: list[Exposure], ahead: int) -> list[bool]:

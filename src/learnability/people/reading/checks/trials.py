@@ -39,6 +39,7 @@ def check_rows(evidence: Evidence) -> Iterator[Doubt]:
         elif evidence.varies_within_someone(parts):
             yield from _one_button(evidence, column, parts)
             yield from _practice(evidence, column, parts, divisions)
+    yield from _two_spellings(evidence)
 
 
 def _divisions(evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
@@ -159,7 +160,8 @@ def _is_one_block(parts: list[str], part: str, divisions: list[tuple[str, list[s
 
 def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[Doubt]:
     """Everyone meets such a screen equally often, and gives it one answer, whatever the item."""
-    items, answers, people = evidence.items, evidence.answers, list(evidence.people.values())
+    items, people = evidence.items, list(evidence.people.values())
+    answers = [evidence.coding.meanings.get(answer, answer) for answer in evidence.answers]
     given: dict[str, set[str]] = {}
     for part, answer in zip(parts, answers, strict=True):
         given.setdefault(part, set()).add(answer)
@@ -180,8 +182,36 @@ def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[D
         log_chance = sum(math.log10((alike[item] + 1) / (seen[item] + 2)) for item in marked)
         is_unlikely = log_chance < -3 and not is_outcome
         if is_unlikely or (is_first and len(marked) >= 6 and len(given) == 2):
-            why = f"Each has the answer '{answer}', as on a screen with one button. "
+            logged = evidence.answers[parts.index(part)]
+            why = f"Each has the answer '{logged}', as on a screen with one button. "
             yield _ask(evidence, column, parts, part, why, stops=True)
+
+
+def _two_spellings(evidence: Evidence) -> Iterator[Doubt]:
+    """One screen logs an answer in one way. So if people have both `y` and `yes`, they met two.
+
+    Typed answers vary too, but then both meanings have several spellings, or only for a few people.
+    """
+    coding, spellings = evidence.coding, dict[str, list[str]]()
+    for answer, _ in Counter(evidence.answers).most_common():
+        if answer in coding.meanings and not coding.scale:
+            spellings.setdefault(coding.meanings[answer], []).append(answer)
+    varied = {meaning: own for meaning, own in spellings.items() if len(own) > 1}
+    for meaning, alike in varied.items():
+        mixing = sum(
+            len({evidence.answers[index] for index in own}.intersection(alike)) > 1
+            for own in evidence.people.values()
+        )
+        if mixing >= _NEARLY_ALL * len(evidence.people) and not coding.listed.issuperset(alike):
+            cause = (
+                f"people answer both '{alike[0]}' and '{alike[1]}' in '{evidence.response}', as if "
+                "one came from another screen, such as a confirmation. List the test's answers "
+                f"under judgments.keep, for '{evidence.response}'. If both are the test's, list "
+                f"them under judgments.responses.{meaning}."
+            )
+            is_sure = len(varied) == 1 and mixing > 2
+            yield evidence.doubt(evidence.answers.index(alike[1]), cause, stops=is_sure)
+            return
 
 
 def check_numbers_of_trials(sessions: list[Session], settings: JudgmentSettings) -> Iterator[Doubt]:

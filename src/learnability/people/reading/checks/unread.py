@@ -12,6 +12,7 @@ from learnability.people.reading.checks.evidence import Evidence
 from learnability.people.settings import ResponseCoding
 
 KEY_NAME = re.compile(r"corr|cresp|expected")
+TIME_NAME = re.compile(r"(?i)(.*[._ ])?(rt|(reaction|response)[._ ]?time|latency)([._ ]\(?m?s\)?)?")
 FEW = 0.1
 """The share of trials on which a sound score may differ from ours, as for late answers."""
 
