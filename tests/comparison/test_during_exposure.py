@@ -14,6 +14,7 @@ from learnability.comparison import BASELINE, held_out
 from learnability.comparison.measures import DURING_EXPOSURE, guess
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.ranking import compare
+from learnability.comparison.reliability import rise_p_values
 from learnability.sequences.trace import Trace
 
 CALIBRATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/calibration.py"))
@@ -150,3 +151,16 @@ def test_people_who_only_speed_up_give_no_winner(law):
     random = np.random.default_rng(1)
     studies = (CALIBRATION["speeding_up"](random, law) for _ in range(20))
     assert sum(compare(*each).ranking["beats_baseline"].any() for each in studies) <= 2
+
+
+def test_the_test_of_times_allows_for_the_curve_that_people_share():
+    """One person's own bend is partly taken for everyone's. Two opposite bends are not."""
+    course, evidence = simulated("reaction_time", 0.05, people=4, length=600)
+    bend = np.maximum(0, 1 - abs(np.log2(course.trial) - 7))
+    alone, opposite = (
+        (course.baseline.residuals(bend * np.array(sizes)[course.participant]) ** 2).sum()
+        for sizes in ([1, 0, 0, 0], [0.5**0.5, -(0.5**0.5), 0, 0])
+    )
+    rest, surprisal = TIME.beyond_baseline(course, evidence["bigram", "surprisal"])
+    assert rest.spread_left == pytest.approx(alone / opposite, abs=0.03)
+    assert rise_p_values(rest, surprisal) > rise_p_values(replace(rest, spread_left=1), surprisal)

@@ -41,6 +41,9 @@ class Observations:
     """What each kind of trial shows, and after which stream."""
     held_out: str = "participants"
     """What the folds divide."""
+    spread_left: float = 1.0
+    """The share of the variance between people that is left, if `response` is less a curve that was
+    fitted to them all."""
 
     @cached_property
     def folds(self) -> int:

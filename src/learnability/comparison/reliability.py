@@ -98,7 +98,7 @@ def _slope_p_values(observations: Observations, scores: np.ndarray) -> np.ndarra
         dfs.append(np.minimum(len(rest) - 1, telling))
     misses = squares - 2 * slope * x * y + count * (slope * x) ** 2
     variance, df = _combined(variances, dfs, (x**2 * misses).sum(axis=0) / total**2)
-    t = slope / np.sqrt(np.maximum(variance, 1e-24))
+    t = slope / np.sqrt(np.maximum(variance / observations.spread_left, 1e-24))
     return np.where((slope > 1e-9) & np.isfinite(t), special.stdtr(df, -t), 1.0)
 
 

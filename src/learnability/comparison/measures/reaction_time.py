@@ -60,6 +60,10 @@ class Baseline:
             ],
             format="csr",
         )
+        # A curve that n people share lies nearer to them than the true one does, and the jackknife
+        # does not refit it. As for any mean, that costs one of their n degrees of freedom.
+        sharing = np.bincount(condition[np.unique(log, return_index=True)[1]])
+        self.spread_left = float(1 - (sharing > 1).sum() / sharing.sum())
         # Each run of five trials is dealt out afresh, so that no fold is one place in a cycle.
         random = np.random.Generator(stream(1, Stream.RESAMPLING))
         runs = np.tile(np.arange(FOLDS), (len(trial) // FOLDS + 1, 1))
@@ -194,7 +198,8 @@ class ReactionTime(DuringExposure):
         self, observations: Any, evidence: np.ndarray
     ) -> tuple[Observations, np.ndarray]:
         rest = np.array([observations.baseline.residuals(own) for own in evidence])
-        return replace(observations, response=observations.residuals), rest
+        left = observations.baseline.spread_left
+        return replace(observations, response=observations.residuals, spread_left=left), rest
 
     def columns(self, course: Times) -> dict[str, np.ndarray]:
         folds = {"fold": course.baseline.fold + 1, "link_fold": course.fold + 1}
