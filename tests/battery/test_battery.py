@@ -141,7 +141,7 @@ def test_fit_may_vary_the_epochs_and_a_wrong_range_is_named(tmp_path):
 
 
 def test_an_optional_learner_is_left_out_without_its_package(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("learnability.sequences.cohorts.find_spec", lambda name: None)
+    monkeypatch.setattr("learnability.sequences.learner_plan.find_spec", lambda name: None)
     with chdir(project(tmp_path, ["onnis"], TWO | {"torch": {"optional": True}})):
         experiment = make_plan().main[0].published_experiment
     assert set(experiment.learners) == set(TWO) and "pip install torch" in caplog.text

@@ -14,7 +14,8 @@ from learnability.engine.learning.simulation import RESULTS
 from learnability.engine.steps import Figure, step
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.published import PublishedMean
-from learnability.sequences.steps import OVERVIEW, of_sequences, with_other_learners, with_tests
+from learnability.sequences.report.steps import OVERVIEW
+from learnability.sequences.steps import of_sequences, with_other_learners, with_tests
 from learnability.verbs.counts import Counts
 from learnability.verbs.steps import of_verbs
 

@@ -16,6 +16,7 @@ from learnability.people.fitting import steps as fitting
 from learnability.people.planning import power_steps, recovery_steps
 from learnability.people.verbs import steps as verb_steps
 from learnability.sequences import steps as sequences
+from learnability.sequences.report import steps as sequence_figures
 from learnability.verbs import steps as verbs
 
 
@@ -46,6 +47,7 @@ def write_report(files: Files, main: list[Any]) -> None:
 STEPS = steps_in(
     *(
         sequences,
+        sequence_figures,
         verbs,
         people,
         verb_steps,

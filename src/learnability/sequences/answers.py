@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from learnability.sequences.stimuli import Items
+from learnability.sequences.items import Items
 
 COLUMNS = ["learner", "condition", "seed", "epoch", "test"]
 COLUMNS += ["string", "position", "quantity", "value"]

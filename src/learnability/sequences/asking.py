@@ -11,7 +11,7 @@ from learnability.learners import catalogue
 from learnability.learners.contract import Learner, has
 from learnability.learners.faults import ask_familiarity, checked_probabilities, reporting_faults
 from learnability.sequences.answers import WordScores
-from learnability.sequences.stimuli import Items
+from learnability.sequences.items import Items
 
 ASKED_TWICE = 50
 

@@ -16,8 +16,9 @@ from learnability.inputs.names import folder_names
 from learnability.learners import catalogue
 from learnability.learners.ranges import Candidate
 from learnability.sequences.candidate_training import kept_runs
-from learnability.sequences.cohorts import Changed, LearnerCohort, changed_learner
+from learnability.sequences.cohorts import LearnerCohort
 from learnability.sequences.language.conditions import Condition
+from learnability.sequences.learner_plan import Changed, changed_learner
 from learnability.sequences.settings import SequenceSettings
 from learnability.sequences.stimuli import Stimuli
 

@@ -9,8 +9,9 @@ from learnability.engine.storage.hdf5 import Arrays
 from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Learner
 from learnability.sequences.answers import Answers
+from learnability.sequences.items import Items
 from learnability.sequences.scores import PERCENTAGES, percentages
-from learnability.sequences.stimuli import Items, Stimuli
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.testing import Chunks, Tester, strongest_chunks
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from learnability.learners.contract import Network
 from learnability.learners.readout import read_out
 from learnability.sequences.answers import WORD_SCORES, WordScores
-from learnability.sequences.stimuli import Items, StreamPart
+from learnability.sequences.items import Items, StreamPart
 
 PART_VALUES = 1_000_000
 """About how many activations are in memory at once, however long the test is."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from learnability.sequences.answers import WORD_SCORES, Answers
-from learnability.sequences.stimuli import Items
+from learnability.sequences.items import Items
 
 if TYPE_CHECKING:
     import pandas as pd

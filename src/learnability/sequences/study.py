@@ -7,8 +7,9 @@ from typing import Any, Self
 from learnability.engine.study import Study, shortened
 from learnability.inputs.config import Document, Keys
 from learnability.learners import catalogue
-from learnability.sequences.cohorts import SRN, LearnerCohort, plan_cohorts
+from learnability.sequences.cohorts import SRN, LearnerCohort
 from learnability.sequences.language.conditions import Condition
+from learnability.sequences.learner_plan import plan_cohorts
 from learnability.sequences.published import PublishedMean, read_published
 from learnability.sequences.settings import SequenceSettings
 

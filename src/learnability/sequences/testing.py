@@ -12,8 +12,9 @@ from learnability.learners.heard import StartingPoint
 from learnability.learners.options import takes
 from learnability.sequences.answers import Answers, WordScores
 from learnability.sequences.asking import familiarities, predictions
+from learnability.sequences.items import Items
 from learnability.sequences.network_tests import hear_alone, hear_stream
-from learnability.sequences.stimuli import Items, Stimuli
+from learnability.sequences.stimuli import Stimuli
 
 MOST_CHUNKS = 100
 TIE = 1e-12

@@ -9,9 +9,10 @@ import pandas as pd
 from learnability.engine.files import Files
 from learnability.learners.contract import Network
 from learnability.sequences.cohorts import LearnerCohort, with_stimuli
+from learnability.sequences.items import Items
 from learnability.sequences.language.conditions import Condition
 from learnability.sequences.network_tests import activations
-from learnability.sequences.stimuli import Items, Stimuli
+from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.stored_runs import StoredRun
 
 SHOWN_SEED = 1
