@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from learnability import run_study
@@ -56,10 +56,11 @@ if __name__ == "__main__":
         for pair in pairwise(stream):
             counts[pair] += 1
 
-    plain = seconds(count, 200)
+    plain, rows = seconds(count, 500), []
+    for added, controls in product(("seed", "learner"), (False, True)):
+        rows.append((added, controls, further_run(added, controls)))
+        plain = min(plain, seconds(count, 500))  # a busy moment must not flatter us
     print(f"plain Python counts the pairs in {1000 * plain:.3f} ms")
     print("added,controls,milliseconds,ratio")
-    for added in ("seed", "learner"):
-        for controls in (False, True):
-            each = further_run(added, controls)
-            print(f"{added},{controls},{1000 * each:.2f},{each / plain:.1f}")
+    for added, controls, each in rows:
+        print(f"{added},{controls},{1000 * each:.2f},{each / plain:.1f}")

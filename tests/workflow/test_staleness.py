@@ -137,7 +137,7 @@ def test_editing_a_figure_redraws_it_and_only_a_new_version_retrains(tmp_path, f
     with (root / "src/learnability/sequences/report/figures.py").open("a") as source:
         source.write("# Another colour.\n")
     planned = rules(snakemake(folder, "--dry-run", root=root))
-    assert "draw_sequences" in planned
+    assert "draw_scores" in planned
     assert not planned.keys() & {"train_network", "sample_chain", "test_learners"}
 
     with (root / "src/learnability/learners/readout.py").open("a") as source:

@@ -83,7 +83,7 @@ def test_a_project_with_other_learners_and_replicas_retrains_nothing(tmp_path):
     learned = {path: path.read_bytes() for path in folder.glob("results/**/*.h5")}
     tables = {path: read(path) for path in folder.glob("results/*/*.csv*")}
     assert (len(learned), len(tables)) == (16, 45)
-    snakemake(folder, *(path.relative_to(folder) for path in tables))
+    snakemake(folder, "replicas", *(path.relative_to(folder) for path in tables))
     assert [path for path in learned if path.read_bytes() != learned[path]] == []
     for path, old in tables.items():
         assert read(path).iloc[:, : old.shape[1]].equals(old), path
