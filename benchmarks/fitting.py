@@ -22,7 +22,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from comparison import run_here, yes_or_no
 from scipy.special import expit
 
 from learnability import run_study
@@ -30,7 +29,12 @@ from learnability.comparison.estimates import Fitted, fit_settings
 from learnability.comparison.measures import JUDGMENTS
 from learnability.comparison.observations import of_trials
 from learnability.comparison.pooling import pool
+from learnability.engine.graph import Graph
+from learnability.engine.running import in_order
 from learnability.learners.ranges import Range, draw_candidates
+from learnability.project.in_memory import compute
+from learnability.project.plan import make_plan
+from learnability.project.steps import STEPS
 
 RESULTS = Path(__file__).parent / "results"
 WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
@@ -132,11 +136,31 @@ def memory() -> pd.DataFrame:
 def _million_trials() -> tuple[int, int, float, int]:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         fit = {"learners": ["ngram"], "fit": {"ngram": FITS["ngram"]}, "candidates": 32}
-        _write_config({"kind": "sequences", "seeds": 1, **yes_or_no(10_000), **fit})
+        _write_config({"kind": "sequences", "seeds": 1, **_yes_or_no(10_000), **fit})
         start = time.process_time()
-        run_here("results/s/people_ranking.csv", "results/s/estimates.csv")
+        graph = Graph(make_plan(), STEPS)
+        tables = [Path(f"results/s/{name}.csv") for name in ("people_ranking", "estimates")]
+        compute(*in_order(graph, [graph.makers[table] for table in tables]), "", False, {})
         seconds = round(time.process_time() - start, 1)
     return 1_000_000, 32, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+
+
+def _yes_or_no(people: int) -> dict[str, Any]:
+    """Each person judges 100 of 800 strings."""
+    random, fillers = np.random.default_rng(1), list(product(range(1, 21), repeat=2))
+    strings = [each for x, y in fillers for each in (f"a x{x} y{y}", f"y{y} x{x} a")]
+    shown = np.concatenate([random.permutation(len(strings))[:100] for _ in range(people)])
+    says_yes = random.random(len(shown)) < np.where(shown % 2, 0.4, 0.6)
+    columns = {"participant": np.arange(people).repeat(100), "string": np.array(strings)[shown]}
+    pd.DataFrame(columns | {"response": says_yes}).to_csv("trials.csv", index=False)
+    return {
+        "patterns": ["a X Y"],
+        "slots": {"X": "x1..x20", "Y": "y1..y20"},
+        "pause": "#",
+        "training": {"epochs": 1},
+        "tests": {"t": {"ungrammatical": {"patterns": ["Y X a"]}}},
+        "judgments": {"path": "trials.csv", "source": "simulated"},
+    }
 
 
 def _write_config(study: dict[str, Any]) -> None:
