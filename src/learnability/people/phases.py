@@ -6,8 +6,7 @@ from learnability.people import accuracy
 from learnability.people.tables import average
 from learnability.sequences.language.conditions import Condition
 from learnability.stats.anova import PAIR_COLUMNS
-from learnability.stats.anova_designs import analyse
-from learnability.stats.scores import Score, Scores
+from learnability.stats.anova_designs import over_participants
 
 ALL_TESTS = "(all test sets)"
 
@@ -64,12 +63,6 @@ def _curves(
 
 def _changes(scores: pd.DataFrame) -> pd.DataFrame:
     """The later phase less the earlier. Tests are paired if anyone was tested twice."""
-    rows = [
-        Score(name, (str(phase),), value)
-        for name, phase, value in scores[["participant", "phase", "accuracy"]].to_numpy()
-    ]
-    levels = {"phase": [str(phase) for phase in sorted(scores["phase"].unique(), reverse=True)]}
-    within = ["phase"] if scores["participant"].duplicated().any() else []
-    people = list(scores["participant"].unique())
-    found = analyse(Scores("participant", "accuracy", levels, within, people, rows), "participants")
+    levels = [str(phase) for phase in sorted(scores["phase"].unique(), reverse=True)]
+    found = over_participants(scores.astype({"phase": str}), "accuracy", "phase", levels)
     return found.pairs.drop(columns="factor")

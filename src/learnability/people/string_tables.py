@@ -9,8 +9,7 @@ from learnability.people import accuracy, tables
 from learnability.people import string_judgments as people
 from learnability.people.records import Judgments
 from learnability.sequences.cohorts import LearnerCohort
-from learnability.stats.anova_designs import analyse
-from learnability.stats.scores import Score, Scores
+from learnability.stats.anova_designs import over_participants
 
 
 def network_items(files: Files, networks: list[LearnerCohort]) -> pd.DataFrame:
@@ -32,17 +31,15 @@ def scored(judgments: Judgments, names: list[str]) -> dict[str, pd.DataFrame]:
     balanced = scores.get("balanced_accuracy", scores["accuracy"])
     is_skewed = ((balanced - scores["accuracy"]).abs() > 1e-9).any()
     measure = "balanced_accuracy" if is_skewed else "accuracy"
-    known = scores.dropna(subset=measure)[["participant", "condition", measure]]
-    rows = [Score(name, (group,), value) for name, group, value in known.itertuples(index=False)]
-    levels = {"condition": list(scores["condition"].unique())}
-    within = ["condition"] if scores["participant"].duplicated().any() else []
-    subjects = list(scores["participant"].unique())
-    result = analyse(
-        Scores("participant", "accuracy", levels, within, subjects, rows), "participants"
+    levels = list(scores["condition"].unique())
+    result = over_participants(
+        scores.assign(accuracy=scores[measure]), "accuracy", "condition", levels
     )
     labels = {"measure": measure, "unit": "participant"}
     columns = ["effect", "f", "df1", "df2", "p", "partial_eta_squared", "n", "note"]
-    columns += ["method", "p_greenhouse_geisser"] if within else []
+    columns += (
+        ["method", "p_greenhouse_geisser"] if scores["participant"].duplicated().any() else []
+    )
     return {
         "scores": scores,
         "anova": result.anova.reindex(columns=columns).assign(**labels),

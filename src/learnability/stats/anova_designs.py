@@ -11,7 +11,7 @@ from scipy import stats
 from learnability.notes import join_notes
 from learnability.stats import anova
 from learnability.stats.anova import Array, Record
-from learnability.stats.scores import Scores
+from learnability.stats.scores import Score, Scores
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,16 @@ def analyse(scores: Scores, units: str = "subjects") -> Analysis:
         pd.DataFrame(effects, columns=["effect", *anova.ANOVA_COLUMNS]),
         pd.DataFrame(pairs, columns=["factor", *anova.PAIR_COLUMNS]),
     )
+
+
+def over_participants(table: pd.DataFrame, score: str, factor: str, levels: list[str]) -> Analysis:
+    """`analyse` for one factor, which is within participants if anyone has several rows."""
+    known = table.dropna(subset=score)[["participant", factor, score]]
+    rows = [Score(name, (level,), value) for name, level, value in known.itertuples(index=False)]
+    within = [factor] if table["participant"].duplicated().any() else []
+    people = list(table["participant"].unique())
+    scores = Scores("participant", score, {factor: levels}, within, people, rows)
+    return analyse(scores, "participants")
 
 
 def _factorial(

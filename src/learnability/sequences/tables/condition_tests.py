@@ -7,8 +7,7 @@ from learnability.notes import join_notes
 from learnability.sequences.scores import SCORES
 from learnability.sequences.tables.score_tables import by_unit, main_view, shown_scores
 from learnability.stats import anova
-from learnability.stats.anova_designs import analyse
-from learnability.stats.scores import Score, Scores
+from learnability.stats.anova_designs import over_participants
 
 
 def compare_conditions(scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -32,27 +31,20 @@ def compare_conditions(scores: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame
 
     names = list(scores["condition"].unique())
     if "participant" in scores:
-        each = [_over_participants(rows, names) for _, rows in scores.groupby(by)]
+        each = [_with_heard(rows, names) for _, rows in scores.groupby(by)]
         effects, pairs = (pd.concat(tables) for tables in zip(*each, strict=True))
     else:
         effects, pairs = anova.compare_conditions(scores, names, by)
     return labelled(effects), labelled(pairs)
 
 
-def _over_participants(
-    scores: pd.DataFrame, conditions: list[str]
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _with_heard(scores: pd.DataFrame, conditions: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """For one learner and test set with `heard`, the tests that people's own accuracy gets."""
-    known = scores.dropna(subset="percent")[["participant", "condition", "percent"]]
+    known = scores.dropna(subset="percent")
     effects, pairs = pd.DataFrame([{"note": "Undefined: there are no scores."}]), pd.DataFrame()
     if len(known):
-        rows = [Score(name, (group,), value) for name, group, value in known.to_numpy()]
-        levels = {"condition": [name for name in conditions if name in set(known["condition"])]}
-        within = ["condition"] if known["participant"].duplicated().any() else []
-        people = list(known["participant"].unique())
-        found = analyse(
-            Scores("participant", "percent", levels, within, people, rows), "participants"
-        )
+        levels = [name for name in conditions if name in set(known["condition"])]
+        found = over_participants(known, "percent", "condition", levels)
         effects, pairs = found.anova, found.pairs
     labels = {name: scores[name].iloc[0] for name in ("learner", "test")}
     return (
