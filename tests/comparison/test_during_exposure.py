@@ -49,6 +49,32 @@ def test_the_true_learner_wins_and_its_link_comes_back(question, slope, lapse):
     assert (fitted.slope, fitted.lapse) == pytest.approx((slope, lapse), rel=0.15)
 
 
+@pytest.mark.parametrize(
+    ("question", "slope", "streams", "columns"),
+    [
+        ("guess", 1.5, 2, {"bits": "bits_ceiling", "score": "ceiling"}),
+        ("reaction_time", 0.2, 12, {"score": "ceiling"}),
+    ],
+)
+def test_only_the_true_learner_is_at_the_ceiling_of_shared_streams(
+    question, slope, streams, columns
+):
+    found = compare(*simulated(question, slope, 0.2, people=24, streams=streams, length=400))
+    ranking = found.ranking.set_index("learner")
+    for loss, ceiling in columns.items():
+        is_at_ceiling = abs(ranking[loss] / ranking[ceiling] - 1) < 0.03
+        assert ranking.index[is_at_ceiling].tolist() == ["bigram"]
+
+
+@pytest.mark.parametrize(
+    ("question", "streams"),
+    [("guess", 0), ("guess", 3), ("reaction_time", 0), ("reaction_time", 14)],
+)
+def test_too_few_people_on_a_stream_give_no_ceiling(question, streams):
+    course = simulated(question, 1, people=24, streams=streams, length=40)[0]
+    assert np.isnan(course.measure.ceiling(course)).all()
+
+
 def test_a_guess_of_two_words_without_lapses_is_a_logistic_regression(monkeypatch):
     monkeypatch.setattr(guess, "_MOST_LAPSES", guess._LEAST_LAPSES)
     course, evidence = simulated("guess", 1.5, words=2)

@@ -121,6 +121,7 @@ def test_the_report_and_lme4_agree_with_the_ranking(tmp_path, monkeypatch, quest
         assert "12 participants (simulated data)" in summary and "'bigram' predicts best" in summary
         page = Path("results/report.html").read_text()
         assert "(left out: first two trials, 24; over 1,500 ms, 1)" in page
+        assert "; noise ceiling 10." in summary  # the times have noise with an SD of 10%
         rows = read_result(Path("results/s/people_trials.csv"))
         assert (rows.groupby("participant")["fold"].nunique() == 5).all()
         curves = read_result(Path("results/s/people_curves.csv"))

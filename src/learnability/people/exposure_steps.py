@@ -72,6 +72,8 @@ def draw_peoples_curves(files: Files, note: str) -> None:
     label = figures.SOURCES[curves["source"][0]], "Learners are simulated.", note
     bars = "Any bars are 95% intervals."
     cut = f"The first {most} conditions." if curves["condition"].nunique() > most + 1 else ""
-    save(files, "people_best", curve_figures.best(curves, ranking, who), *label, bars)
+    has_ceiling = ranking["ceiling"].notna().any()
+    ceiling = "The ranking's dotted line is the noise ceiling." if has_ceiling else ""
+    save(files, "people_best", curve_figures.best(curves, ranking, who), *label, bars, ceiling)
     save(files, "people_curves", curve_figures.by_trial(curves, who), *label, bars, cut)
-    save(files, "people_ranking", comparison_figures.ranking(ranking), *label, bars)
+    save(files, "people_ranking", comparison_figures.ranking(ranking), *label, bars, ceiling)

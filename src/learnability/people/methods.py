@@ -3,6 +3,7 @@
 import pandas as pd
 
 from learnability.comparison.measures import DURING_EXPOSURE, JUDGMENTS, MEASURES
+from learnability.comparison.measures.during_exposure import SHARED
 from learnability.notes import counted
 from learnability.people.exposure_results import ANALYSED
 from learnability.people.records import Judgments
@@ -45,7 +46,9 @@ def of_test(judgments: Judgments, fits: pd.DataFrame) -> str:
     return " ".join(sentences)
 
 
-def of_exposure(judgments: Judgments, fits: pd.DataFrame, exclusions: pd.DataFrame) -> str:
+def of_exposure(
+    judgments: Judgments, fits: pd.DataFrame, exclusions: pd.DataFrame, has_ceiling: bool
+) -> str:
     measure, (least, most) = DURING_EXPOSURE[judgments.question], judgments.rt_limits
     is_analysed = exclusions["reason"] == ANALYSED
     analysed, people = exclusions[is_analysed][["trials", "participants"]].iloc[0]
@@ -60,7 +63,7 @@ def of_exposure(judgments: Judgments, fits: pd.DataFrame, exclusions: pd.DataFra
         + (f" (left out: {'; '.join(counts)})." if counts else "."),
     ]
     if fits["without_fold"].nunique() > 1:
-        sentences += [measure.method, _folds(fits)]
+        sentences += [measure.method, _folds(fits), _ceiling(measure.enough, has_ceiling)]
         sentences.append(_reliability("each participant, or what they share,"))
     return " ".join(sentences)
 
@@ -74,6 +77,16 @@ def _analysed(judgments: Judgments, answers: int, noun: str = "answer") -> str:
         f"The data were {counted(answers, noun)} from {participants(judgments)}, who "
         f"{MEASURES[judgments.question].task}.{left_out if others else ''}"
     )
+
+
+def _ceiling(enough: str, has_ceiling: bool) -> str:
+    shared = f"on which one stream, in one condition, has answers from at least {enough}"
+    if has_ceiling:
+        return (
+            "The noise ceiling is the loss to expect from knowing how people tend to depart from "
+            f"the baseline on each trial of each stream. It is estimated from the trials {shared}."
+        )
+    return f"There is no noise ceiling, since under {SHARED:.0%} of the trials are ones {shared}."
 
 
 def _folds(fits: pd.DataFrame) -> str:

@@ -83,7 +83,8 @@ def methods(judgments: Judgments | None, results: Results) -> list[Block]:
         return []
     fits = results.read("people_fits")
     if judgments.during_exposure:
-        text = wording.of_exposure(judgments, fits, results.read("people_exclusions"))
+        has_ceiling = bool(results.read("people_ranking")["ceiling"].notna().any())
+        text = wording.of_exposure(judgments, fits, results.read("people_exclusions"), has_ceiling)
     else:
         text = wording.of_test(judgments, fits)
     return [bullets([text], "quote")]

@@ -24,6 +24,9 @@ Traces = Iterable[tuple[str, str, Trace]]
 """Each run of one learner, after the condition and the participant whose stream it heard."""
 LARGEST_FOLD = 2 / 3
 """If more of the trials than this share a stream, too few would be left to predict them from."""
+SHARED = 0.9
+"""The share of the trials that a noise ceiling must rest on. People who go on alone, after the
+others have stopped, may be unlike them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,8 @@ class Course(Observations):
 class DuringExposure(Measure):
     exclusions: str
     """A sentence that says which trials are left out. It may name {least} and {most}."""
+    enough: str
+    """How many people must have answered one trial of one stream, for it to have a ceiling."""
     curve: str
     """What a learning curve shows."""
     unit: str
@@ -91,13 +96,13 @@ class DuringExposure(Measure):
             groups, is_by_stream = people, False
         # A few streams tell nothing of how others would differ, so their trials are the items.
         has_many = streams.max() + 1 >= FOLDS and (is_by_stream or streams.max() >= people.max())
-        item = streams if has_many else pd.factorize(streams * (trial.max() + 1) + trial)[0]
+        place = pd.factorize(streams * (trial.max() + 1) + trial)[0]
         return {
             "measure": self,
             "weight": np.ones(len(trials)),
             "participant": people,
-            "item": item,
-            "cell": item,
+            "item": streams if has_many else place,
+            "cell": pd.factorize(place * (conditions.max() + 1) + conditions)[0],
             "fold": dealt_into_folds(groups, conditions),
             "held_out": "streams" if is_by_stream else "participants",
             "trial": trial,
@@ -134,6 +139,11 @@ class DuringExposure(Measure):
 
 def analysed(trials: pd.DataFrame) -> np.ndarray:
     return (trials["left_out"] == "").to_numpy()
+
+
+def over_shared(values: np.ndarray, is_shared: np.ndarray) -> float:
+    """The mean over the rows whose trial enough people answered, or NaN if those are too few."""
+    return float(values[is_shared].mean()) if is_shared.mean() >= SHARED else np.nan
 
 
 def _sharing_streams(people: np.ndarray, streams: np.ndarray) -> np.ndarray:

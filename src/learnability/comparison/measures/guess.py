@@ -12,18 +12,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
+from scipy.special import digamma
 
 from learnability.comparison.measures.during_exposure import (
     Course,
     DuringExposure,
     Traces,
     analysed,
+    over_shared,
 )
 from learnability.comparison.measures.logistic import SLOPE_SD
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import FOLDS, Observations
 
 _MOST_LAPSES, _LEAST_LAPSES = 0.95, 1e-4
+_PEOPLE_FOR_A_WORD = 3
+"""With fewer on a trial, the entropy of their guesses can be out by far more than 0.1 bit."""
 _NOT_OFFERED = -1e30
 """In place of the logarithm of 0, for a row with fewer options than others."""
 
@@ -62,6 +66,7 @@ class Guess(DuringExposure):
     exclusions = (
         "We left out trials with no guess, and guesses of a word that the person never heard."
     )
+    enough = f"{_PEOPLE_FOR_A_WORD} people for each word that could be guessed"
     curve = "Right guesses (%)"
     unit = "%"
     regression = "correct ~ word + practice + evidence"
@@ -140,6 +145,23 @@ class Guess(DuringExposure):
 
     def errors(self, predicted: np.ndarray, response: np.ndarray) -> np.ndarray:
         return 1 - predicted
+
+    def ceiling(self, observations: Any) -> tuple[float, float]:
+        """That of a model that knew the chance of each guess, on each trial of each stream.
+
+        The squared error is the chance that two other people both guess otherwise. The entropy has
+        a correction for small samples, which is exact where two words are equally likely.
+        """
+        cell, words = observations.cell, observations.offered.sum(axis=0)
+        guess = observations.options[observations.response, np.arange(len(cell))]
+        answer = pd.factorize(cell * len(observations.words) + guess)[0]
+        people, alike = np.bincount(cell)[cell], np.bincount(answer)[answer]
+        pairs = np.maximum((people - 1) * (people - 2), 1)
+        squares = (people - alike) * (people - alike - 1) / pairs
+        correction = (-1) ** alike * (digamma((alike + 1) / 2) - digamma(alike / 2)) / 2
+        bits = (digamma(people) - digamma(alike) - correction) / np.log(2)
+        is_shared = people >= _PEOPLE_FOR_A_WORD * words
+        return over_shared(squares, is_shared), float(np.maximum(over_shared(bits, is_shared), 0))
 
     def simulate(
         self,

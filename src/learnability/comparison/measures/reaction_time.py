@@ -21,6 +21,7 @@ from learnability.comparison.measures.during_exposure import (
     DuringExposure,
     Traces,
     analysed,
+    over_shared,
 )
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import FOLDS, Observations
@@ -121,6 +122,7 @@ class ReactionTime(DuringExposure):
         "We left out each person's first two trials, trials with no time, errors, times outside "
         f"{{least:,g}} to {{most:,g}} ms, and anyone left with fewer than {FEWEST_TRIALS} trials."
     )
+    enough = "2 people"
     curve = "Time (ms)"
     unit = " ms"
     average = "geometric mean, over the trials that were analysed,"
@@ -181,6 +183,14 @@ class ReactionTime(DuringExposure):
 
     def loss(self, predicted: np.ndarray, response: np.ndarray) -> np.ndarray:
         return (predicted - response) ** 2
+
+    def ceiling(self, observations: Any) -> tuple[float, float]:
+        """That of a model that knew how far each trial of each stream lies from the baseline."""
+        cell, rest = observations.cell, observations.residuals
+        people = np.bincount(cell)[cell]
+        squares = (rest - np.bincount(cell, rest)[cell] / people) ** 2
+        variance = over_shared(squares * people / np.maximum(people - 1, 1), people > 1)
+        return variance, variance
 
     def simulate(
         self,
