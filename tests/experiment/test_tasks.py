@@ -21,13 +21,14 @@ SHORT = {"training": {"strings_per_epoch": 8}}
 FEW = {"trials": 4, "attention_checks": 1}
 WALK = [["A", "x", "B", 0.8], ["A", "z", "A", 0.2], ["B", "y", "A", 0.9], ["B", "z", "B", 0.1]]
 NO_TESTS = {"tests": None, "power": None}
-KEYED = {"trials": None, "practice": 1, "block_trials": 12, "feedback_ms": 100}
+KEYED = {"trials": None, "practice": 1, "block_trials": 18, "feedback_ms": 100}
 
 
 def tasks(folder):
     """Between them, they have each way of presenting a word."""
     sounds, pictures = (own_stimuli(folder / end[1:], end, KEYS) for end in (".flac", ".png"))
-    walk = {"patterns": None, "training": None, "process": {"transitions": WALK, "words": 24}}
+    walk = {"patterns": None, "training": None, "process": {"transitions": WALK, "words": 36}}
+    longer = {"training": {"strings_per_epoch": 12}}
     return {
         "choice": SHORT | {"experiment": FEW},
         "yes_no": SHORT
@@ -37,10 +38,10 @@ def tasks(folder):
         "reaction_time": NO_TESTS
         | walk
         | {"experiment": KEYED | {"question": "reaction_time", "exposure": "written"}},
-        "reaction_time to sounds": SHORT
+        "reaction_time to sounds": longer
         | NO_TESTS
         | {"experiment": KEYED | {"question": "reaction_time", "stimuli": sounds, "practice": 0}},
-        "guess": SHORT
+        "guess": longer
         | NO_TESTS
         | {"pause": "#", "experiment": KEYED | {"question": "guess", "stimuli": pictures}},
     }
@@ -134,7 +135,7 @@ def test_key_presses_come_back_trial_by_trial(seat, sites, tmp_path, task):
     answers = [words[0], min(keys.keys() - {words[1]}), *words[2:]]
     if task == "guess":
         answers[10:] = words[9:-1]
-    delays = [200 if n % 3 == 0 else 80 for n in range(24)]
+    delays = [200 if n % 3 == 0 else 80 for n in range(36)]
     presses = [(keys[study["words"][word]], 0) for word in practice]
     presses += [(keys[word], delay) for word, delay in zip(answers, delays, strict=True)]
     before = 1 + 2 * (study["exposure"] == "spoken") + bool(practice) + 1
@@ -146,16 +147,17 @@ def test_key_presses_come_back_trial_by_trial(seat, sites, tmp_path, task):
     rows = json.loads(seat.saved().read_text())
     assert [row["trial"] for row in rows if row["resumed"]] == [6]
     assert [row["task"] for row in rows].count("break") == 1
-    assert sum(row.get("after_pause", False) for row in rows) == (7 if "pause" in changes else 0)
+    assert sum(row.get("after_pause", False) for row in rows) == (11 if "pause" in changes else 0)
     limits = {} if task == "guess" else {"rt_limits": [1, 60_000]}
     (export := tmp_path / "export.txt").write_text(2 * f"{json.dumps(rows)}\n")  # as after a reload
     results = analysed(export, limits, **changes)
     assert results.trace.query("learner == 'bigram' and seed == 1")["word"].tolist() == words
-    trials, first = results.people_trials, 0 if task == "guess" else 2  # two times are left out
-    assert trials["trial"].tolist() == list(range(first + 1, 25))
-    assert trials["response"].tolist() == answers[first:]
+    left_out = () if task == "guess" else (1, 2, 6, 7, 19, 20)  # the start, the reload, the break
+    trials, kept = results.people_trials, [n for n in range(36) if n + 1 not in left_out]
+    assert (trials["trial"] - 1).tolist() == kept
+    assert trials["response"].tolist() == [answers[n] for n in kept]
     if task != "guess":  # a busy machine can only add to a delay
-        assert -3 <= min(trials["rt"] - delays[first:]) < 40
+        assert -3 <= min(trials["rt"] - [delays[n] for n in kept]) < 40
 
 
 def test_the_verb_experiment_gives_back_what_was_accepted(seat, tmp_path):

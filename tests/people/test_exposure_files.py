@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from learnability.errors import InputError
+from learnability.people import section
 from learnability.people.exposure_table import exposure_table
 from learnability.project.plan import make_plan
 from learnability.project.saved_plan import parse_plan, plan_text
@@ -86,6 +87,23 @@ def test_times_are_milliseconds_and_errors_are_marked(columns):
     table = read("reaction_time", columns)
     np.testing.assert_array_equal(table["rt"], [400, np.nan, 351.5, 500])
     assert table["correct"].tolist() == [True, True, False, True]
+
+
+def test_our_experiment_s_interruptions_cost_two_times_and_are_flagged():
+    trial = np.tile(np.arange(1, 41), 2)
+    logged = {
+        **{"participant": np.repeat(["p1", "p2"], 40), "trial": trial, "word": WORDS * 20},
+        **{"format_version": 1, "data_source": "scripted", "task": "reaction_time"},
+        **{"rt": 400 + trial, "complete": True, "phase": 1, "block": 1 + (trial > 20)},
+        **{"resumed": trial == 9, "hidden_ms": 2500 * (trial == 40)},
+        "speech_played": np.r_[trial[:40] != 30, trial[:40] > 10],
+    }
+    judgments = study("reaction_time", logged).judgments
+    left_out = exposure_table(judgments).groupby("left_out")["trial"].agg(list)
+    assert left_out["first two after a break or interruption"] == [9, 10, 21, 22, 30, 31, 40]
+    gone, noted, _ = section.cautions(None, judgments, "")
+    assert gone == "The analysis leaves out p2 (did not hear 25% of the exposure)."
+    assert noted.startswith("p1 did not hear 3% of the exposure, and had the tab hidden for 2 s")
 
 
 def test_a_word_s_commonest_key_is_its_right_one():

@@ -34,7 +34,9 @@ def exposure_table(judgments: Judgments) -> pd.DataFrame:
         }
     )
     measure = DURING_EXPOSURE[judgments.question]
-    return table.assign(left_out=measure.left_out(table, judgments.rt_limits))
+    restarts = [np.isin(np.arange(len(own.words)), own.restarts) for own in people]
+    marked = table.assign(restart=np.concatenate(restarts))
+    return table.assign(left_out=measure.left_out(marked, judgments.rt_limits))
 
 
 def shared_streams(people: list[Exposure]) -> list[int]:

@@ -22,6 +22,7 @@ _OWN_ITEMS = (
     "If most items were one person's own, a test set's grammatical strings count as one item for "
     "that, as do its others. A learner that knows each person's stream may do better."
 )
+_RESTARTS = ", two more from each break, reload, hidden tab or loss of sound"
 _ERROR = "The error is the root mean square of a prediction's miss, in percent."
 
 
@@ -54,11 +55,12 @@ def of_exposure(
     analysed, people = exclusions[is_analysed][["trials", "participants"]].iloc[0]
     left_out = exclusions[~is_analysed]
     counts = [f"{row.reason}, {row.trials:,}" for row in left_out.itertuples()]
+    restarts = _RESTARTS if any(own.restarts for own in judgments.exposures) else ""
     sentences = [
         _analysed(judgments, exclusions["trials"].sum(), "trial"),
         "Accuracy and curves are means over participants, with Student's 95% intervals. Chance is "
         "1 in the number of words.",
-        measure.exclusions.format(least=least, most=most),
+        measure.exclusions.format(least=least, most=most, restarts=restarts),
         f"That left {counted(analysed, 'trial')} from {counted(people, 'participant')}"
         + (f" (left out: {'; '.join(counts)})." if counts else "."),
     ]

@@ -65,6 +65,8 @@ class Exposure:
     """In milliseconds."""
     correct: list[bool]
     """True where the file does not say."""
+    restarts: list[int] = field(default_factory=list)
+    """The places of the words at which they took up the task again, if our experiment says."""
 
     @property
     def answered(self) -> int:

@@ -99,7 +99,21 @@ def cautions(
     notes = list(dict.fromkeys(each.note for each in analysed if each.note))
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = ["people_participants.csv has such notes on further participants."]
-    return [*judgments.warnings, *notes, of_experiment]
+    return [*judgments.warnings, _left_out(judgments), *notes, of_experiment]
+
+
+def _left_out(judgments: Judgments) -> str:
+    """Who is in no analysis, and why. It is "" if nobody is left out."""
+    analysed = {each.participant for each in judgments.participants if not each.left_out}
+    people = {
+        each.participant: f"{each.participant} ({each.left_out})"
+        for each in judgments.participants
+        if each.participant not in analysed
+    }
+    named = list(people.values())
+    if len(named) > MOST_NOTES:
+        named[MOST_NOTES:] = [f"{len(people) - MOST_NOTES:,} more in people_participants.csv"]
+    return f"The analysis leaves out {listed(named)}." if named else ""
 
 
 def findings(judgments: Judgments | None, results: Results) -> list[Block]:

@@ -43,7 +43,8 @@ class Course(Observations):
 
 class DuringExposure(Measure):
     exclusions: str
-    """A sentence that says which trials are left out. It may name {least} and {most}."""
+    """A sentence that says which trials are left out. It may name {least} and {most}, and have
+    {restarts} for the trials after interruptions."""
     enough: str
     """How many people must have answered one trial of one stream, for it to have a ceiling."""
     curve: str
@@ -63,7 +64,7 @@ class DuringExposure(Measure):
 
     @abstractmethod
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:
-        """Why each trial is not analysed, or ""."""
+        """Why each trial is not analysed, or "". Any column `restart` marks an interruption."""
 
     @abstractmethod
     def columns(self, course: Any) -> dict[str, np.ndarray]:

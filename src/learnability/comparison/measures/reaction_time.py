@@ -119,8 +119,9 @@ class ReactionTime(DuringExposure):
         "a curve are geometric means."
     )
     exclusions = (
-        "We left out each person's first two trials, trials with no time, errors, times outside "
-        f"{{least:,g}} to {{most:,g}} ms, and anyone left with fewer than {FEWEST_TRIALS} trials."
+        "We left out each person's first two trials{restarts}, trials with no time, errors, times "
+        "outside {least:,g} to {most:,g} ms, and anyone left with fewer than "
+        f"{FEWEST_TRIALS} trials."
     )
     enough = "2 people"
     curve = "Time (ms)"
@@ -131,8 +132,10 @@ class ReactionTime(DuringExposure):
 
     def left_out(self, trials: pd.DataFrame, rt_limits: tuple[float, float]) -> np.ndarray:
         time, (least, most) = trials["rt"], rt_limits
+        restart = trials.get("restart", pd.Series(False, trials.index))
         reasons = {
             "first two trials": trials["trial"] <= 2,
+            "first two after a break or interruption": restart | restart.shift(fill_value=False),
             "no time": time.isna(),
             "error": ~trials["correct"],
             f"under {least:,g} ms": time < least,

@@ -15,9 +15,11 @@ from learnability.people.reading.checks.evidence import Doubt
 from learnability.people.reading.checks.exposure import check_exposure, check_unread
 from learnability.people.reading.checks.numbering import Numbered, check_numbering
 from learnability.people.reading.columns import Columns, TrialColumns, is_ours, kept_rows, setting
+from learnability.people.reading.lapses import restarts
 from learnability.people.reading.log_files import USUAL
 from learnability.people.reading.logs import Log, Logs, trial_number
 from learnability.people.reading.names import without_markup
+from learnability.people.reading.our_experiment import with_folded_names
 from learnability.people.reading.own_items import LoggedReader
 from learnability.people.reading.sessions import Session
 from learnability.people.records import Exposure
@@ -124,7 +126,9 @@ class ExposureReader(LoggedReader):
             return Exposure(*who, words, guesses, [None] * len(words), correct)
         keys = [self._key(row[columns["response"]]) for row in rows]
         correct = self._correct(table, rows, columns, words, keys)
-        return Exposure(*who, words, keys, self._times(table, rows, columns["rt"]), correct)
+        times = self._times(table, rows, columns["rt"])
+        again = restarts(with_folded_names(table, rows)) if is_ours(table) else []
+        return Exposure(*who, words, keys, times, correct, again)
 
     def _by_trial(
         self, table: Table, trials: list[Row], columns: Columns, name: str, log: Log

@@ -59,6 +59,23 @@ def find_lapses(rows: list[Row]) -> Lapses:
     )
 
 
+def restarts(rows: list[Row]) -> list[int]:
+    """The places of the trials that follow a break or a reload, or had a hidden tab or no sound.
+
+    There is a row for each word, which has no cells if its answer was not read.
+    """
+    found, last = [], None
+    for place, row in enumerate(rows):
+        if not row.cells:
+            continue
+        block = row["phase"], row["block"]
+        was_away = _number(row, "hidden_ms") or _is(row, "speech_played", "false")
+        if place and (block != last or _is(row, "resumed", "true") or was_away):
+            found.append(place)
+        last = block
+    return found
+
+
 def _hidden(exposure: list[Row]) -> str:
     if seconds := int(sum(_number(row, "hidden_ms") for row in exposure) // 1000):
         return f"had the tab hidden for {seconds:,} s of the exposure"
