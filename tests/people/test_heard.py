@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from projects import run_here
+from scipy import stats
 
 from learnability import run_study
 from learnability.commands import verify
@@ -279,3 +280,45 @@ def test_a_stream_with_a_syllable_on_each_line(given):
     assert results.training[["updates", "types"]].to_numpy().tolist() == [[36, 12]]
     chances = results.transitions.query("distance == 1").set_index(["given", "next"])["probability"]
     assert (chances["ka", "mo"], chances["li", "ne"]) == pytest.approx((1, 1 / 3))
+
+
+def test_claims_and_variants_take_the_participant_as_the_unit():
+    log, tested = experiment()
+    judgments = save(log.rename(columns={"group": "condition"}), tested) | {
+        "exclude": {"p8": "asleep"}
+    }
+    Path("means.csv").write_text("source,learners,test,condition,mean\nX,tp,test,long,80\n")
+    kinds = {
+        "mean": {"condition": "long", "mean": 80},
+        "effect": {},
+        "pair": {"higher": "short", "lower": "long"},
+        "rise": {},
+        "wilks_lambda": {"value": 0.5, "df": 1, "n": 8},
+    }
+    shared = {"place": "p. 1", "published": "so", "test": "test"}
+    claims = [{"claim": kind, "kind": kind} | shared | own for kind, own in kinds.items()]
+    Path("claims.yaml").write_text(json.dumps(claims))
+    results = run(
+        seeds=2,
+        learners={"tp": {"model": "parser"}, "gram": {"model": "ngram"}},
+        judgments=judgments,
+        published="means.csv",
+        claims="claims.yaml",
+        multiverse=[{"learners.gram.order": [1, 2]}],
+    )
+    scores = results.learner_scores.query("learner == 'tp'")
+    means = scores.groupby(["condition", "participant"])["percent"].mean()
+    long, short, found = means["long"], means["short"], results.claims.set_index("claim")
+    for claim, test in {
+        "mean": stats.ttest_1samp(long - 80, 0),
+        "pair": stats.ttest_ind(short, long, equal_var=False),
+        "rise": stats.ttest_ind(short, long, equal_var=False),
+    }.items():
+        assert "{:+.1f} to {:+.1f}".format(*test.confidence_interval()) in found["reason"][claim]
+    assert f"F(1, 5) = {stats.f_oneway(long, short).statistic:.2f}" in found["replicated"]["effect"]
+    assert "repeated measures" in found["reason"]["wilks_lambda"]
+    assert results.table1["mean"].tolist() == pytest.approx([long.mean(), short.mean(), 80])
+    varied = results.multiverse_learners.query("learner == 'gram' and shared")
+    assert varied[["mean", "n"]].to_numpy().tolist() == [[100, 4], [100, 3], [50, 4], [50, 3]]
+    with pytest.raises(InputError, match="replicas: a replica draws new words"):
+        plan(replicas={"count": 2})

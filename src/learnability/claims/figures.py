@@ -18,7 +18,8 @@ from learnability.report.style import (
     new_figure,
     series_styles,
 )
-from learnability.sequences.report.figures import error_bars
+from learnability.sequences.language.lexicon import UNTRAINED_UNITS
+from learnability.sequences.report.figures import error_bars, simulated
 from learnability.sequences.scores import SCORES
 
 MOST_CELLS = 4
@@ -30,6 +31,13 @@ def hatching_note(variants: list[Variant]) -> str:
     """For a figure's foot, if any of it is hatched."""
     hatched = "Hatched readings are repeats, extensions or implausible, and are not counted."
     return hatched if any(each.left_out for each in variants) else ""
+
+
+def foot(learner: str, test: str, variants: list[Variant]) -> tuple[str, str, str]:
+    """For a figure of one learner on one test set: the start of its label, and two notes."""
+    localist = any("localist" in each.choices.values() for each in variants)
+    label = f"{simulated(learner).removesuffix('.')}, test set '{test}'"
+    return label, hatching_note(variants), UNTRAINED_UNITS if localist else ""
 
 
 def uncounted(variants: list[Variant]) -> list[int]:

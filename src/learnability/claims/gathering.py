@@ -12,6 +12,8 @@ from learnability.claims.verdict import NOT_REPRODUCED, Evidence
 from learnability.engine.files import Files
 from learnability.learners.srn.learner import nearest_epoch
 from learnability.sequences.language.conditions import Condition
+from learnability.sequences.tables import condition_tests
+from learnability.sequences.tables.score_tables import by_unit
 from learnability.stats.anova import compare_conditions
 
 Judged = tuple[dict[str, object], Evidence]
@@ -49,9 +51,12 @@ def evidence_from(scores: pd.DataFrame, conditions: list[str], claims: list[Clai
     """The scores, with an ANOVA and t tests for just those test sets whose claims need them."""
     tested = {(c.learner, c.test) for c in claims if isinstance(c, Effect | WilksLambda | Pair)}
     by = ["learner", "test"]
-    wanted = pd.MultiIndex.from_frame(scores[by]).isin(tested)
-    anova, pairwise = compare_conditions(scores[wanted], conditions, by)
-    return Evidence({"scores": scores, "anova": anova, "pairwise": pairwise}, conditions)
+    wanted = scores[pd.MultiIndex.from_frame(scores[by]).isin(tested)]
+    if "participant" in scores and len(wanted := wanted.dropna(subset="percent")):
+        anova, pairwise = condition_tests.compare_conditions(wanted)
+    else:
+        anova, pairwise = compare_conditions(wanted, conditions, by)
+    return Evidence({"scores": by_unit(scores), "anova": anova, "pairwise": pairwise}, conditions)
 
 
 def write_verdicts(

@@ -1,8 +1,8 @@
 """Criteria for claims about a learner's scores."""
 
 import math
+from itertools import pairwise
 
-import numpy as np
 import pandas as pd
 
 from learnability.claims import kinds as claims
@@ -17,7 +17,6 @@ from learnability.claims.verdict import (
     weakest,
 )
 from learnability.sequences.scores import SCORES
-from learnability.sequences.tables.shape import by_seed, dips, steps
 from learnability.stats.intervals import (
     Interval,
     difference_of,
@@ -67,11 +66,13 @@ def spread(claim: claims.Spread, evidence: Evidence) -> Finding:
 
 
 def effect(claim: claims.Effect, evidence: Evidence) -> Finding:
-    row = _wilks(evidence, claim.test)
+    """By Wilks' test or, if the conditions are between participants, by the ordinary F."""
+    is_within = (evidence.rows("anova", test=claim.test)["method"] == "wilks").any()
+    row = _anova(evidence, claim.test, "wilks" if is_within else "univariate")
+    size = f"Λ = {row['wilks_lambda']:.3f}, " if is_within else ""
     holds = row["p"] < claim.level
     return Finding(
-        f"Λ = {row['wilks_lambda']:.3f}, F({row['df1']:g}, {row['df2']:g}) = {row['f']:.2f}, "
-        f"p = {row['p']:.3g}",
+        f"{size}F({row['df1']:g}, {row['df2']:g}) = {row['f']:.2f}, p = {row['p']:.3g}",
         REPRODUCED if holds else INCONCLUSIVE if row["p"] < 0.05 else NOT_REPRODUCED,
         f"Our p is {'' if holds else 'not '}below the printed level of {claim.level:g}.",
     )
@@ -79,7 +80,7 @@ def effect(claim: claims.Effect, evidence: Evidence) -> Finding:
 
 def wilks_lambda(claim: claims.WilksLambda, evidence: Evidence) -> Finding:
     """Lambda is the share of variance left unexplained, so the margin applies to 100 times it."""
-    row = _wilks(evidence, claim.test)
+    row = _anova(evidence, claim.test, "wilks")
     ours = lambda_interval(row["wilks_lambda"], int(row["df1"]), int(row["n"]))
     difference = difference_of(ours, lambda_interval(claim.value, claim.df, claim.n))
     return Finding(
@@ -97,7 +98,7 @@ def pair(claim: claims.Pair, evidence: Evidence) -> Finding:
     row = rows[rows["a"].isin(names) & rows["b"].isin(names)].iloc[0]
     if math.isnan(row["p_bonferroni"]):
         raise NoEvidenceError(f"The t test is undefined in this run. {row['note']}")
-    step = mean_interval(high - low)
+    step = _difference(high, low)
     verdict = _direction(step, significant=row["p_bonferroni"] < 0.05)
     return Finding(
         f"by {step.estimate:.1f} points, corrected p = {row['p_bonferroni']:.2g}",
@@ -108,7 +109,7 @@ def pair(claim: claims.Pair, evidence: Evidence) -> Finding:
 
 def gap(claim: claims.Gap, evidence: Evidence) -> Finding:
     high, low = (_scores(evidence, name, claim.condition) for name in (claim.higher, claim.lower))
-    step = mean_interval(high - low)
+    step = _difference(high, low)
     return Finding(
         f"{high.mean():.1f}% against {low.mean():.1f}%",
         _direction(step),
@@ -120,14 +121,13 @@ def shape(claim: claims.Shape, evidence: Evidence) -> Finding:
     names = evidence.conditions
     if len(names) < (2 if claim.kind == "rise" else 3):
         raise NoEvidenceError("This run has too few conditions to show a shape.")
-    _scores(evidence, claim.test, names[0])  # raises if there are too few networks
-    wide = by_seed(evidence.rows("scores", test=claim.test), names).to_numpy(float)
-    replicated = ", ".join(f"{value:.1f}%" for value in wide.mean(axis=0))
+    curve = [_scores(evidence, claim.test, name) for name in names]
+    replicated = ", ".join(f"{own.mean():.1f}%" for own in curve)
     if claim.kind == "rise":
-        found = steps(wide)
+        found = [_difference(after, before) for before, after in pairwise(curve)]
         reason = " ".join(f"{names[i]} to {names[i + 1]}: {s}." for i, s in enumerate(found))
         return Finding(replicated, weakest(map(_direction, found)), reason)
-    sides = dips(wide)
+    sides = [(_difference(curve[0], own), _difference(curve[-1], own)) for own in curve[1:-1]]
     reason = " ".join(
         f"{names[0]} minus {name}: {left}. {names[-1]} minus {name}: {right}."
         for name, (left, right) in zip(names[1:], sides, strict=False)
@@ -135,11 +135,22 @@ def shape(claim: claims.Shape, evidence: Evidence) -> Finding:
     return Finding(replicated, weakest(_no_dip(*each) for each in sides), reason)
 
 
-def _wilks(evidence: Evidence, test: str) -> pd.Series:
-    row = evidence.rows("anova", test=test, method="wilks").iloc[0]
+def _anova(evidence: Evidence, test: str, method: str) -> pd.Series:
+    rows = evidence.rows("anova", test=test)
+    if not (rows["method"] == method).any():
+        raise NoEvidenceError("This needs two conditions and, for Wilks' test, repeated measures.")
+    row = rows[rows["method"] == method].iloc[0]
     if math.isnan(row["p"]):
-        raise NoEvidenceError(f"Wilks' test is undefined in this run. {row['note']}")
+        name = "Wilks' test" if method == "wilks" else "The F test"
+        raise NoEvidenceError(f"{name} is undefined in this run. {row['note']}")
     return row
+
+
+def _difference(high: pd.Series, low: pd.Series) -> Interval:
+    """It is paired if the two have seeds or participants in common, and otherwise Welch's."""
+    if high.index.isin(low.index).any():
+        return mean_interval(high - low)
+    return welch_interval(high.mean() - low.mean(), (high.std(), low.std()), (len(high), len(low)))
 
 
 def _no_dip(left: Interval, right: Interval) -> str:
@@ -167,11 +178,13 @@ def _direction(step: Interval, significant: bool = True) -> str:
     return INCONCLUSIVE if step.high > MARGIN else NOT_REPRODUCED
 
 
-def _scores(evidence: Evidence, test: str, condition: str, column: str = "percent") -> np.ndarray:
+def _scores(evidence: Evidence, test: str, condition: str, column: str = "percent") -> pd.Series:
+    """By seed or, with `heard`, by participant."""
     rows = evidence.rows("scores", test=test, condition=condition).sort_values("seed")
     if rows[column].isna().all():
         score = SCORES[rows["score"].iloc[0] if column == "percent" else column]
         raise NoEvidenceError(f"The claim is judged by {score.method}, which needs {score.needs}.")
     if len(rows) < 2 or rows[column].isna().any():
-        raise NoEvidenceError("An interval needs a score from each of at least two seeds.")
-    return rows[column].to_numpy(float)
+        units = "participants" if "participant" in rows else "seeds"
+        raise NoEvidenceError(f"An interval needs a score from each of at least two {units}.")
+    return rows.set_index("seed")[column].astype(float)

@@ -96,7 +96,7 @@ def verdicts(judged: pd.DataFrame, replicas: dict[str, str], note: str) -> list[
 def findings(variants: list[Variant], results: Results, conditions: list[Condition]) -> list[Block]:
     if not results.has("multiverse_readings.csv"):
         return []
-    keys, of_sequences = tuple(variants[0].choices), results.has("figures/shape_map.png")
+    keys = tuple(variants[0].choices)
     table = results.read("multiverse_readings", keys).drop(columns="folder")
     kept = int(table["counted"].sum())
     others = (
@@ -129,9 +129,12 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
         blocks.append(
             results.table("multiverse_claims", "How often each claim holds", caption, shares)
         )
-    if of_sequences:
-        blocks += _shapes(results, conditions[0]) if len(conditions) > 1 else []
-        blocks += _compatible(results)
+    if results.has("figures/shape_map.png") and len(conditions) > 1:
+        blocks += _shapes(results, conditions[0])
+    if results.has("multiverse_published.csv"):
+        blocks += _compatible(
+            results, "participants' inputs" if conditions[0].participants else "seeds"
+        )
     return [*blocks, results.table("multiverse_readings", "The readings", rows=table)]
 
 
@@ -151,7 +154,7 @@ def _shapes(results: Results, first: Condition) -> list[Block]:
     return [results.figure("shape_map", "The shape of the curve over conditions", caption)]
 
 
-def _compatible(results: Results) -> list[Block]:
+def _compatible(results: Results, units: str) -> list[Block]:
     looks = results.read("multiverse_published")
     looks = looks[looks["counted"].astype(bool)].drop(columns="counted")
     if looks.empty:
@@ -161,9 +164,9 @@ def _compatible(results: Results) -> list[Block]:
         f"Counted readings that are compatible with the published means at some snapshot: "
         f"{found['reading'].nunique():,} of {looks['reading'].nunique():,} ({len(found):,} of "
         f"{counted(len(looks), 'snapshot')}). Compatible means that every difference's 95% "
-        "interval holds 0. Those intervals allow for the seeds alone, and not for another choice "
-        "of words or order, so a reading that is not compatible is not ruled out. Nor does one "
-        "that is compatible identify what the authors did."
+        f"interval holds 0. Those intervals allow for the {units} alone, and not for another "
+        "choice of words or order, so a reading that is not compatible is not ruled out. Nor does "
+        "one that is compatible identify what the authors did."
     )
     table = results.table("multiverse_published", "Compatible readings", rows=found, percent=True)
     return [paragraph(text), *([table] if len(found) else [])]

@@ -142,15 +142,8 @@ def gather_sequence_readings(
 
 
 @step(
-    inputs=["scores.csv", "multiverse.csv", "multiverse_shapes.csv", "multiverse_published.csv"],
-    outputs=[
-        _SPECIFICATIONS,
-        Figure(
-            "shape_map",
-            "Whether simulated scores rise or fall over the conditions, form a U or an "
-            "inverted one, or are unresolved, for each reading and snapshot.",
-        ),
-    ],
+    inputs=["scores.csv", "multiverse.csv"],
+    outputs=[_SPECIFICATIONS],
     when=_varied(of_sequences),
     target="multiverse",
 )
@@ -163,35 +156,63 @@ def draw_sequence_readings(
     factor: str,
     note: str,
 ) -> None:
-    """Draw the specification curve, and the map of the curve's shape."""
+    """Draw the specification curve."""
     from learnability.claims import figures
-    from learnability.claims.shape_map import shape_map
     from learnability.report.style import save
-    from learnability.sequences.language.lexicon import UNTRAINED_UNITS
-    from learnability.sequences.report.figures import simulated
     from learnability.sequences.tables.score_tables import shown_scores
 
     test, settings = next(iter(conditions[0].tests.items()))
     score = shown_scores(files.table("scores.csv"))[test]
-    curves, shapes, compatible = (
-        files.table(f"multiverse{name}.csv").astype({"reading": int})
-        for name in ("", "_shapes", "_published")
-    )
+    curves = files.table("multiverse.csv").astype({"reading": int})
     shown = curves["judged"] & (curves["test"] == test) & (curves["score"] == score)
     wanted = main_learner, test, score
     theirs = {
         p.condition: p.mean for p in published if (p.learner, p.test, settings.score) == wanted
     }
-    label = f"{simulated(main_learner).removesuffix('.')}, test set '{test}'"
-    localist = any("localist" in reading.choices.values() for reading in readings)
-    notes = figures.hatching_note(readings), UNTRAINED_UNITS if localist else "", note
+    label, *notes = figures.foot(main_learner, test, readings)
     save(
         files,
         "specification_curve",
         figures.sequence_specifications(curves[shown], readings, theirs, factor),
         f"{label}. Any bars are 95% intervals. The grey band is the default reading.",
         *notes,
+        note,
     )
+
+
+@step(
+    inputs=["scores.csv", "multiverse_shapes.csv", "multiverse_published.csv"],
+    outputs=[
+        Figure(
+            "shape_map",
+            "Whether simulated scores rise or fall over the conditions, form a U or an "
+            "inverted one, or are unresolved, for each reading and snapshot.",
+        )
+    ],
+    when=_varied(lambda study: of_sequences(study) and not study.has_participants),
+    target="multiverse",
+)
+def draw_shape_map(
+    files: Files,
+    readings: list[Variant],
+    conditions: list[Condition],
+    main_learner: str,
+    factor: str,
+    note: str,
+) -> None:
+    """Draw the map of the curve's shape."""
+    from learnability.claims import figures
+    from learnability.claims.shape_map import shape_map
+    from learnability.report.style import save
+    from learnability.sequences.tables.score_tables import shown_scores
+
+    test = next(iter(conditions[0].tests))
+    score = shown_scores(files.table("scores.csv"))[test]
+    shapes, compatible = (
+        files.table(f"multiverse_{name}.csv").astype({"reading": int})
+        for name in ("shapes", "published")
+    )
+    label, *notes = figures.foot(main_learner, test, readings)
     save(
         files,
         "shape_map",
@@ -199,6 +220,7 @@ def draw_sequence_readings(
         f"{label}: the curve over {factor}, by paired 95% intervals, "
         "uncorrected for the many looks. Row 1 is the default reading.",
         *notes,
+        note,
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, product
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,11 @@ def derive_variants(
         if isinstance(study, SequenceStudy)
         else {}
     )
+    if getattr(
+        study, "has_participants", False
+    ):  # these say whom learners follow, and to what test
+        shared |= {key: values.get(key) for key in ("judgments", "experiment")}
+        shared |= {"fit": {}, "recovery": None}
     default, seen = _choices(study, _varied(blocks)), {_identity(study)}
     for index, block in enumerate(blocks):
         for combination in product(*block.values()):
@@ -81,7 +86,7 @@ def derive_variants(
                 raise document.error((*at, index), cause)
             if (identity := _identity(variant)) not in seen:
                 seen.add(identity)
-                yield variant
+                yield replace(variant, judgments=None)
 
 
 def list_readings(family: list[Any], blocks: Blocks) -> list[Variant]:

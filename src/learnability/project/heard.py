@@ -33,7 +33,11 @@ if TYPE_CHECKING:
 _LANGUAGES = (*WAYS, "process", "phases")
 _OF_A_LANGUAGE = (*_LANGUAGES, "frequencies", "keep", "max_words", "sample")
 _ORDER = ("order", "strings_per_epoch", "strings_per_sentence", "snapshot_sweeps")
-_BY_SEED = ("claims", "published", "replicas", "multiverse", "battery")
+_NOT_WITH_LOGS = {
+    "replicas": "a replica draws new words and orders, but a log fixes both. To see how much they "
+    "matter, describe the language in a study of its own.",
+    "battery": "the battery runs every learner on one language, and not on participants' logs.",
+}
 _FOR_ALL_LOGS = ("pause", "letters", "lexicon", "novel_words")
 
 
@@ -124,9 +128,9 @@ class HeardStudy:
             raise self._error(("experiment",), "an experiment needs a language to teach.")
         for at, block in self.blocks.items():
             refusals: list[tuple[Keys, str]] = [
-                ((key,), "this needs learners that all hear one language, and not each one a log.")
-                for key in _BY_SEED
-                if block.get(key)
+                ((key,), cause)
+                for key, cause in _NOT_WITH_LOGS.items()
+                if block.get(key) is not None
             ]
             if at:
                 cause = "with participants' logs, this must be the same in every condition."

@@ -36,7 +36,8 @@ def simulated(*learners: str) -> str:
 
 def intervals(marks: str, scores: pd.DataFrame) -> str:
     """For a figure's foot, if it has any."""
-    return f"{marks} are 95% intervals of the mean." if scores["seed"].nunique() > 1 else ""
+    unit = "participant" if "participant" in scores else "seed"
+    return f"{marks} are 95% intervals of the mean." if scores[unit].nunique() > 1 else ""
 
 
 def generalisation(
@@ -122,12 +123,15 @@ def label_conditions(axes: Axes, names: list[str], factor: str) -> None:
 def _runs(
     axes: Axes, scores: pd.DataFrame, table: pd.DataFrame, names: list[str], score: str
 ) -> None:
-    seeds = scores["seed"].max()
-    places = scores["condition"].map(names.index) - 0.28 + 0.2 * scores["seed"] / seeds
-    one = (
-        "network"
-        if "networks" in set(table.loc[table["source"] == "simulated", "learners"])
-        else "run"
+    kinds = set(table.loc[table["source"] == "simulated", "learners"])
+    one, seeds = "network" if "networks" in kinds else "run", scores["seed"].max()
+    mean = f"Mean of {seeds} (ours)" if seeds > 1 else None
+    if "participant" in scores:  # a point is then the mean over the seeds that heard one log
+        one, mean = "participant's input", "Mean over inputs (ours)"
+        scores = scores.groupby(["condition", "participant"], as_index=False)[[score]].mean()
+        scores["seed"] = scores.groupby("condition").cumcount() + 1
+    places = (
+        scores["condition"].map(names.index) - 0.28 + 0.2 * scores["seed"] / scores["seed"].max()
     )
     axes.scatter(places, scores[score], s=9, color=SKY, linewidths=0, label=f"One {one} (ours)")
     means = table[(table["score"] == score) & (table["source"] == "simulated")]
@@ -138,7 +142,7 @@ def _runs(
         color=BLUE,
         marker="o",
         capsize=2,
-        label=f"Mean of {seeds} (ours)" if seeds > 1 else None,
+        label=mean,
     )
 
 
