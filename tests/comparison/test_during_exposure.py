@@ -11,8 +11,9 @@ import statsmodels.api as sm
 from scipy.special import expit, logit
 
 from learnability.comparison import BASELINE, held_out
-from learnability.comparison.measures import DURING_EXPOSURE, guess
+from learnability.comparison.measures import DURING_EXPOSURE, MEASURES, guess
 from learnability.comparison.measures.measure import Link
+from learnability.comparison.observations import of_trials
 from learnability.comparison.ranking import compare
 from learnability.comparison.reliability import rise_p_values
 from learnability.sequences.trace import Trace
@@ -73,6 +74,14 @@ def test_only_the_true_learner_is_at_the_ceiling_of_shared_streams(
 def test_too_few_people_on_a_stream_give_no_ceiling(question, streams):
     course = simulated(question, 1, people=24, streams=streams, length=40)[0]
     assert np.isnan(course.measure.ceiling(course)).all()
+
+
+@pytest.mark.parametrize("people", [2, 3, 5])
+def test_the_ceiling_of_a_test_is_not_too_low_where_few_people_share_an_item(people):
+    item, person = np.indices((4000, people)).reshape(2, -1)
+    answers = np.random.default_rng(1).random(len(item)) < 0.5
+    trials = of_trials(MEASURES["choice"], answers, item, person, item)
+    assert trials.measure.ceiling(trials)[1] == pytest.approx(1, abs=0.07)  # three standard errors
 
 
 def test_a_guess_of_two_words_without_lapses_is_a_logistic_regression(monkeypatch):

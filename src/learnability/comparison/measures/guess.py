@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
-from scipy.special import digamma
 
 from learnability.comparison.measures.during_exposure import (
     Course,
@@ -22,7 +21,7 @@ from learnability.comparison.measures.during_exposure import (
     over_shared,
 )
 from learnability.comparison.measures.logistic import SLOPE_SD
-from learnability.comparison.measures.measure import Link
+from learnability.comparison.measures.measure import Link, least_bits
 from learnability.comparison.observations import FOLDS, Observations
 
 _MOST_LAPSES, _LEAST_LAPSES = 0.95, 1e-4
@@ -149,8 +148,7 @@ class Guess(DuringExposure):
     def ceiling(self, observations: Any) -> tuple[float, float]:
         """That of a model that knew the chance of each guess, on each trial of each stream.
 
-        The squared error is the chance that two other people both guess otherwise. The entropy has
-        a correction for small samples, which is exact where two words are equally likely.
+        The squared error is the chance that two other people both guess otherwise.
         """
         cell, words = observations.cell, observations.offered.sum(axis=0)
         guess = observations.options[observations.response, np.arange(len(cell))]
@@ -158,10 +156,9 @@ class Guess(DuringExposure):
         people, alike = np.bincount(cell)[cell], np.bincount(answer)[answer]
         pairs = np.maximum((people - 1) * (people - 2), 1)
         squares = (people - alike) * (people - alike - 1) / pairs
-        correction = (-1) ** alike * (digamma((alike + 1) / 2) - digamma(alike / 2)) / 2
-        bits = (digamma(people) - digamma(alike) - correction) / np.log(2)
         is_shared = people >= _PEOPLE_FOR_A_WORD * words
-        return over_shared(squares, is_shared), float(np.maximum(over_shared(bits, is_shared), 0))
+        bits = over_shared(least_bits(alike, people), is_shared)
+        return over_shared(squares, is_shared), float(np.maximum(bits, 0))
 
     def simulate(
         self,

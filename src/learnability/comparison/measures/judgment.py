@@ -120,8 +120,8 @@ class Judgment(Measure):
         squares = np.bincount(cell, (response - mean[cell]) ** 2)
         mean, squares, count = mean[count > 1], squares[count > 1], count[count > 1]
         variance = squares / (count - 1)
-        loss = self.least_loss(mean, variance, count)
-        return float(np.average(variance, weights=count)), float(np.average(loss, weights=count))
+        loss = np.average(self.least_loss(mean, variance, count), weights=count)
+        return float(np.average(variance, weights=count)), max(float(loss), 0)
 
 
 def _are_shared(item: np.ndarray, participant: np.ndarray) -> bool:

@@ -4,10 +4,10 @@ P(answer is 1) = lapse / 2 + (1 - lapse) / (1 + exp(-(intercept + slope * eviden
 """
 
 import numpy as np
-from scipy.special import entr, expit, logit
+from scipy.special import expit, logit
 
 from learnability.comparison.measures.judgment import Judgment
-from learnability.comparison.measures.measure import Link, centred
+from learnability.comparison.measures.measure import Link, centred, least_bits
 
 LAPSES = np.array([0, 0.05, 0.1, 0.2, 0.35])
 LAPSE_COST = 1.92
@@ -48,8 +48,11 @@ class Logistic(Judgment):
         return _surprise(predicted, response) / np.log(2)
 
     def least_loss(self, mean: np.ndarray, variance: np.ndarray, count: np.ndarray) -> np.ndarray:
-        """The entropy of the answers, with Miller and Madow's correction for a small sample."""
-        return (entr(mean) + entr(1 - mean) + (variance > 0) / (2 * count)) / np.log(2)
+        """The entropy of the answers, with a correction for a small sample."""
+        shares = np.array([mean, 1 - mean])
+        alike = np.maximum(np.rint(shares * count), 1)
+        # From ten answers on there is little bias left, and a test has few items to average over.
+        return (shares * least_bits(alike, count, by_parity=count < 10)).sum(axis=0)
 
     def draw(self, predicted: np.ndarray, random: np.random.Generator, sd: float) -> np.ndarray:
         return (random.random(predicted.shape) < predicted).astype(float)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import digamma
 
 from learnability.comparison.observations import Observations
 
@@ -103,6 +104,16 @@ class Measure(ABC):
         trials, values = self.beyond_baseline(observations, evidence[None])
         counts = np.bincount(trials.kind, trials.weight, values.shape[1])
         return float(centred(values, counts[None])[2][0])
+
+
+def least_bits(alike: np.ndarray, answers: np.ndarray, by_parity: Any = True) -> np.ndarray:
+    """-log2(alike / answers) for an answer that `alike` of an item's `answers` share, corrected.
+
+    Its mean estimates their entropy, which the plain shares put far too low in a small sample. With
+    `by_parity` it is exact for two equally likely options, even from two answers, but noisier.
+    """
+    parity = (-1.0) ** alike * (digamma((alike + 1) / 2) - digamma(alike / 2)) / 2
+    return (digamma(answers) - digamma(alike) - parity * by_parity) / np.log(2)
 
 
 def centred(evidence: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
