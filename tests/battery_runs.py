@@ -30,6 +30,7 @@ LEARNERS = {
     "backward": {"model": "ngram", "direction": "backward"},
     "gap": {"model": "ngram", "gap": 1},
     "rules": {"model": "rules", "iterations": 10},
+    "segmenter": {"temperature": 10, "annealing_steps": 1, "iterations": 200},
     "rare": {"model": "learnability.battery.baselines:RareWords"},
 }
 

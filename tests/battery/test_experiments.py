@@ -53,7 +53,7 @@ def heard(name, condition, seed=3):
 
 def test_every_experiment_has_its_controls():
     folders = {path.name for path in (EXAMPLE / "config/experiments").iterdir()}
-    assert folders == {*WITH_MEANS, *AS_PUBLISHED, "datives"}
+    assert folders == {*WITH_MEANS, *AS_PUBLISHED, "datives"}  # see test_rated.py
 
 
 @slow
@@ -132,3 +132,13 @@ def test_aslins_words_and_part_words_are_heard_equally_often():
     stream = " ".join(heard("aslin", "all")[0][0])
     counts = [stream.count(s) for s in ("c1 c2 c3", "d1 d2 d3", "a3 b1 b2", "b3 a1 a2", "a1")]
     assert counts == [45, 45, 45, 45, 90]
+
+
+@slow
+def test_the_segmenter_comes_near_franks_own_scores_at_his_temperature():
+    for name, theirs in (
+        ("frank_sentences", [1, 0.981, 0.970, 0.960, 0.946, 0.934, 0.927, 0.920]),
+        ("frank_vocabulary", [0.848, 0.905, 0.935, 0.955, 0.978]),
+    ):
+        ours = evidence(name, "segmenter")["unfitted_ratio"] / 100
+        assert ours.tolist() == pytest.approx(theirs, abs=0.05)

@@ -15,15 +15,6 @@ def test_a_higher_score_that_is_not_ranked_is_mentioned():
     assert "own gets 0.93, but is not ranked" in text
 
 
-def test_ratings_that_pass_far_from_their_ceiling_say_so():
-    board = pd.DataFrame(
-        {"learner": ["hbm", "other"], "explains": [True, False], "explained": [0.264, 0.1]}
-    ).assign(experiment="datives", measure="rating error")
-    (text,) = sentences.of_ratings(board)
-    assert text.startswith("datives has no test of misfit") and text.endswith("is 0.26 for hbm.")
-    assert not sentences.of_ratings(board.assign(measure="error"))
-
-
 def test_a_preference_that_needs_no_order_says_so():
     models = {"bigram": "ngram", "rare": "learnability.battery.baselines:RareWords"}
     experiment = SimpleNamespace(

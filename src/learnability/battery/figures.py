@@ -25,7 +25,6 @@ _KEYS = {
     "misses could be sampling error.",
     "pass": "A preference fails with no effect (none), a reversed one (rev.), no learning (DNL), "
     "or an effect where people had none too (both).",
-    "rating error": "For verbs, a number is the held-out error in points, so less is better.",
 }
 _TRUE = "(a true model)"
 MOST_CURVES = 3
@@ -46,7 +45,8 @@ def draw_all(files: Files, experiments: list[Experiment], notes: list[str]) -> N
         ("leaderboard_optional", [name for name in names if name not in usual], board[:0]),
     ):
         shown = pd.concat([board[~is_rated & board["learner"].isin(own)], rated])
-        keys = [key for measure, key in _KEYS.items() if (shown["measure"] == measure).any()]
+        kinds = set(shown["measure"].replace("rating error", "error"))
+        keys = [key for measure, key in _KEYS.items() if measure in kinds]
         keys += [
             f"'{n}' {learners[n].hears_more}."
             for n in own
@@ -142,9 +142,8 @@ def _draw_grid(axes: Axes, board: pd.DataFrame, names: list[str]) -> None:
 def _draw_rated(axes: Axes, rated: pd.DataFrame) -> None:
     models, experiments = list(rated["learner"].unique()), list(rated["experiment"].unique())
     for line in rated.to_dict("records"):
-        score = "n/a" if np.isnan(line["score"]) else f"{line['score']:.1f}"
         x, y = models.index(line["learner"]), experiments.index(line["experiment"])
-        _draw_cell(axes, x, y, score, float(line["explains"]))
+        _draw_cell(axes, x, y, *_content(line), line["explains"])
     _label_grid(axes, range(len(models)), distinct(models), len(experiments))
     axes.set_xticks(range(len(models)), distinct(models), rotation=0, ha="center")
     axes.set_title(f"Verbs: {', '.join(distinct(experiments))}", size=8.5)
@@ -154,7 +153,7 @@ def _content(line: dict[Any, Any]) -> tuple[str, float]:
     """A cell's text, and its shade from 0 to 1."""
     if np.isnan(line["score"]):
         return "n/a", 0
-    if line["measure"] != "error":
+    if line["measure"] in ("order", "pass"):
         return ("pass", 0.45) if line["score"] else (_FAILURES.get(line["failure"], "fail"), 0)
     if np.isnan(line["explained"]):
         return "level", 0

@@ -7,7 +7,6 @@ import pandas as pd
 from learnability.battery import sentences
 from learnability.battery.experiment_figures import TEXT
 from learnability.battery.experiments import Experiment
-from learnability.battery.rated import LEAST_CORRELATION
 from learnability.battery.steps import experiment_of, experiments_in, in_battery
 from learnability.comparison.preferences import LEAST_EFFECT
 from learnability.notes import counted, join_notes
@@ -50,8 +49,8 @@ _METHOD = {
     ],
     "rating error": [
         "For ratings of verbs, each verb is predicted by a straight line fitted to the others.",
-        "A model counts as explaining the ratings if it reliably beats the baseline, and its "
-        f"correlation with them is {LEAST_CORRELATION} or more. Misfit is not tested.",
+        "A model explains the ratings if it reliably beats the baseline, and a chi-square test "
+        "finds no misfit. If they do not reliably differ, it is enough that it is level too.",
     ],
 }
 _TABLES = {
@@ -100,7 +99,6 @@ def sections(studies: list[Any], results: Results) -> list[Section]:
         ),
         *map(paragraph, best[1:]),
         *_unexplained(board),
-        *map(paragraph, sentences.of_ratings(board)),
         results.figure("leaderboard", "Learners by experiments", ""),
     ]
     if 0 < sum(bool(learner.requires) for learner in learners) < len(learners):

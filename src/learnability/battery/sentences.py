@@ -4,7 +4,6 @@ import pandas as pd
 
 from learnability.battery.baselines import RareWords
 from learnability.battery.experiments import BatteryLearner, Experiment
-from learnability.battery.rated import LEAST_CORRELATION
 from learnability.comparison import BASELINE
 from learnability.notes import counted, join_notes
 from learnability.report.apa import listed
@@ -74,20 +73,6 @@ def unexplained(board: pd.DataFrame) -> list[str]:
     return lines
 
 
-def of_ratings(board: pd.DataFrame) -> list[str]:
-    """How much is explained of each experiment on verbs that passes their looser criterion."""
-    passing = board[(board["measure"] == "rating error") & board["explains"]]
-    lines = []
-    for name, rows in passing[passing["explained"].notna()].groupby("experiment", sort=False):
-        shares = [f"{row.explained:z.2f} for {row.learner}" for row in rows.itertuples()]
-        lines.append(
-            f"{name} has no test of misfit: a model counts as explaining it if it beats the "
-            f"baseline with a correlation of {LEAST_CORRELATION} or more. The share explained is "
-            f"{listed(shares)}."
-        )
-    return lines
-
-
 def of_experiment(experiment: Experiment, board: pd.DataFrame) -> str:
     """How the learners did in one experiment, from its rows of the leaderboard."""
     scored = board[board["score"].notna() & (board["learner"] != BASELINE)]
@@ -135,14 +120,16 @@ def _nearest(rows: pd.DataFrame) -> str:
         alike = list(rows["learner"][rows["shape"] == first["people_shape"]])
         who = f"The same holds for {_some(alike)}." if alike else "No learner reliably does so."
         return f"From one mean to the next, people's result {steps}. {who}"
-    if first["measure"] != "error" or rows["explained"].isna().all():
+    if rows["explained"].isna().all():
         return ""
     top = rows.loc[rows["explained"].idxmax()]
     if top["explained"] < 0.005:
         return "None does better than the baseline."
+    most = f"The most is explained by {top['learner']}: {top['explained']:.2f}"
+    if pd.isna(top["true_low"]):
+        return f"{most}."
     return (
-        f"The most is explained by {top['learner']}: {top['explained']:.2f}, where a true model "
-        f"would get {top['true_low']:z.2f} to {top['true_high']:z.2f}."
+        f"{most}, where a true model would get {top['true_low']:z.2f} to {top['true_high']:z.2f}."
     )
 
 

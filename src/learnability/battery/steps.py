@@ -90,7 +90,8 @@ def _all_runs(plan: Plan) -> list[LearnerRuns]:
 
 def _other_answers(plan: Plan) -> list[Path]:
     rated = [study for study in in_battery(plan.main) if not experiment_of(study)]
-    paths = [RESULTS / study.folder / "rating_scores.csv" for study in rated]
+    tables = ("rating_scores.csv", "rating_verbs.csv")
+    paths = [RESULTS / study.folder / table for study in rated for table in tables]
     return paths + [RESULTS / folder / CHOSEN for folder in _fitted(plan)]
 
 

@@ -47,6 +47,8 @@ def main(argv: list[str]) -> int:
         if name not in examples:  # alone, an experiment has its ordinary tables too
             study = folder / f"config/experiments/{name}/study.yaml"
             study.write_bytes(study.read_bytes().replace(b"  leaderboard_only: true\n", b""))
+            if b"kind: sequences" not in study.read_bytes():  # it has no use for their learners
+                (folder / "config/config.yaml").write_text("study_folders: config/experiments\n")
         for module in modules:
             shutil.copyfile(module, folder / module.name)
         shutil.copyfile(root / "config/README.md", folder / "config/README.md")
