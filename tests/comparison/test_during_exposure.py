@@ -76,12 +76,16 @@ def test_too_few_people_on_a_stream_give_no_ceiling(question, streams):
     assert np.isnan(course.measure.ceiling(course)).all()
 
 
-@pytest.mark.parametrize("people", [2, 3, 5])
-def test_the_ceiling_of_a_test_is_not_too_low_where_few_people_share_an_item(people):
+@pytest.mark.parametrize("accuracy", [0.5, 0.9])
+@pytest.mark.parametrize("people", [2, 4, 5, 6, 10])
+def test_the_ceiling_in_bits_is_right_or_unknown_where_few_people_share_an_item(people, accuracy):
     item, person = np.indices((4000, people)).reshape(2, -1)
-    answers = np.random.default_rng(1).random(len(item)) < 0.5
+    answers = np.random.default_rng(1).random(len(item)) < accuracy
     trials = of_trials(MEASURES["choice"], answers, item, person, item)
-    assert trials.measure.ceiling(trials)[1] == pytest.approx(1, abs=0.07)  # three standard errors
+    error, bits = trials.measure.ceiling(trials)
+    assert error == pytest.approx(accuracy * (1 - accuracy), abs=0.015)
+    entropy = -np.log2(accuracy**accuracy * (1 - accuracy) ** (1 - accuracy))
+    assert bits == pytest.approx(entropy if people >= 5 else np.nan, abs=0.1, nan_ok=True)
 
 
 def test_a_guess_of_two_words_without_lapses_is_a_logistic_regression(monkeypatch):

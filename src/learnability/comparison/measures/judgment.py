@@ -17,6 +17,9 @@ from learnability.comparison.observations import Observations, of_trials
 _AT_ONCE = 200_000
 """Fits times kinds of trial. It bounds the memory that fitting takes."""
 
+ANSWERS_FOR_BITS = 5
+"""With fewer to an item, the entropy of accurate answers can be out by half a bit."""
+
 
 class Judgment(Measure):
     rules = ("ratio", "standardised")
@@ -120,8 +123,11 @@ class Judgment(Measure):
         squares = np.bincount(cell, (response - mean[cell]) ** 2)
         mean, squares, count = mean[count > 1], squares[count > 1], count[count > 1]
         variance = squares / (count - 1)
+        error = float(np.average(variance, weights=count))
+        if self.in_bits and 2 * count[count >= ANSWERS_FOR_BITS].sum() < len(cell):
+            return error, np.nan
         loss = np.average(self.least_loss(mean, variance, count), weights=count)
-        return float(np.average(variance, weights=count)), max(float(loss), 0)
+        return error, max(float(loss), 0)
 
 
 def _are_shared(item: np.ndarray, participant: np.ndarray) -> bool:
