@@ -6,7 +6,9 @@ only where a Y follows it. A context that was never heard makes all words equall
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import starmap
 from typing import Any, Literal
 
 import numpy as np
@@ -61,20 +63,19 @@ class Ngram(Learner):
         self.places = {word: place for place, word in enumerate(vocabulary)}
         self.order, self.span, self.backward = order, order + gap, direction == "backward"
         self.smoothing, self.combine = float(smoothing), combine
-        self.ngrams: Counter[tuple[int, ...]] = Counter()
-        self.contexts: Counter[tuple[int, ...]] = Counter()
-        self.followers: defaultdict[tuple[int, ...], set[int]] = defaultdict(set)
+        self.counts: defaultdict[tuple[int, ...], dict[int, int]] = defaultdict(dict)
+        """For each context, how often each word has followed it."""
+        self.totals: dict[tuple[int, ...], int] = {}
         self.vocabulary = list(vocabulary)
 
     def learn(self, words: list[str]) -> None:
         heard = [self.places[word] for word in words]
-        self._count(
-            Counter(self._ngrams(self.edge + heard if self.backward else heard + self.edge))
-        )
+        ngrams = self._ngrams(self.edge + heard if self.backward else heard + self.edge)
+        self._count((context, word, 1) for context, word in ngrams)
 
     def familiarity(self, words: list[str]) -> float:
         """It is kept as a ratio of whole numbers, so that equally likely strings tie."""
-        ratios = [*map(self._probability, self._ngrams([self.places[word] for word in words]))]
+        ratios = [*starmap(self._probability, self._ngrams([self.places[word] for word in words]))]
         if not ratios:  # the string is shorter than one n-gram
             return 1 / len(self.places)
         above, below = zip(*ratios, strict=True)
@@ -86,21 +87,21 @@ class Ngram(Learner):
     def next_word(self, words: list[str]) -> dict[str, float] | None:
         if self.backward:
             return None
-        before = words[len(words) - self.span + 1 :] if len(words) >= self.span - 1 else []
-        context = tuple(self.places[word] for word in before[: self.order - 1])
-        added = self.smoothing
-        total = (
-            self.contexts[context]
-            - self.ngrams.get((*context, PAUSE), 0)
-            + added * len(self.places)
-        )
+        first = len(words) - self.span + 1
+        before = words[first : first + self.order - 1] if first >= 0 else []
+        context = tuple([self.places[word] for word in before])
+        counts, added, size = self.counts.get(context, {}), self.smoothing, len(self.places)
+        total = self.totals.get(context, 0) - counts.get(PAUSE, 0) + added * size
         if not total:
-            return dict.fromkeys(self.places, 1 / len(self.places))
-        chances: dict[str, float] = defaultdict(float)
-        if added or len(self.places) <= MOST_LISTED:
+            return dict.fromkeys(self.places, 1 / size)
+        chances: dict[str, float]
+        if added or size <= MOST_LISTED:
             chances = dict.fromkeys(self.places, added / total)
-        for place in sorted(self.followers.get(context, ())):
-            chances[self.vocabulary[place]] = (self.ngrams[*context, place] + added) / total
+        else:
+            chances = defaultdict(float)
+        for place in sorted(counts):
+            if place != PAUSE:
+                chances[self.vocabulary[place]] = (counts[place] + added) / total
         return chances
 
     def trace(self, words: list[str]) -> np.ndarray | None:
@@ -111,24 +112,27 @@ class Ngram(Learner):
         counts = np.zeros((len(words), size))
         followers: dict[tuple[int, ...], np.ndarray] = {}
         ngrams = self._ngrams([self.places[word] for word in words])
-        for place, ngram in enumerate(ngrams, self.span - 1):
-            context = ngram[:-1]
+        for place, (context, word) in enumerate(ngrams, self.span - 1):
             if context not in followers:
-                followers[context] = np.array([self.ngrams[*context, y] for y in range(size)])
+                known = self.counts.get(context, {})
+                followers[context] = np.array([known.get(y, 0) for y in range(size)])
             counts[place] = followers[context]
-            followers[context][ngram[-1]] += 1
+            followers[context][word] += 1
         self.learn(words)
         counts += self.smoothing
         counts[~counts.any(axis=1)] = 1
         return counts / counts.sum(axis=1, keepdims=True)
 
     def state(self) -> dict[str, Any]:
-        rows = [(*ngram, count) for ngram, count in sorted(self.ngrams.items())]
+        rows: list[int] = []
+        for context, counts in sorted(self.counts.items()):
+            for pair in sorted(counts.items()):
+                rows += context + pair
         return {"counts": np.array(rows, np.int64).reshape(-1, self.order + 1)}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.ngrams, self.contexts, self.followers = Counter(), Counter(), defaultdict(set)
-        self._count({tuple(row[:-1]): row[-1] for row in state["counts"].tolist()})
+        self.counts, self.totals = defaultdict(dict), {}
+        self._count_rows(state["counts"])
 
     def learn_array(self, heard: Heard, start: int, stop: int) -> None:
         """Count the n-grams that end from `start` on, and have no pause in their context."""
@@ -137,34 +141,46 @@ class Ngram(Learner):
             before = self.edge if start < self.span - 1 else []
             after = self.edge if stop == heard.total else []
             words = np.array([*before, *words, *after], np.int64)
-        if len(words) >= self.span:
-            windows = np.lib.stride_tricks.sliding_window_view(words, self.span)
-            windows = windows[:, ::-1] if self.backward else windows
-            windows = windows[(windows[:, : self.span - len(self.edge)] != PAUSE).all(axis=1)]
-            columns = windows[:, [*range(self.order - 1), -1]].T.tolist()
-            self._count(Counter(zip(*columns, strict=True)))
+        if (size := len(words) - self.span + 1) > 0:
+            columns = np.array([words[first : first + size] for first in range(self.span)])
+            columns = columns[::-1] if self.backward else columns
+            is_whole = (columns[: self.span - len(self.edge)] != PAUSE).all(axis=0)
+            self._count_rows(_tally(columns[[*range(self.order - 1), -1]].compress(is_whole, 1)))
 
-    def _ngrams(self, words: list[int]) -> list[tuple[int, ...]]:
-        """Each is a context, and then the word that it predicts."""
+    def _ngrams(self, words: list[int]) -> list[tuple[tuple[int, ...], int]]:
+        """Each is a context, and the word that it predicts."""
         words = words[::-1] if self.backward else words
         return [
-            (*words[first : first + self.order - 1], words[first + self.span - 1])
-            for first in range(len(words) - self.span + 1)
+            (tuple(words[first : first + self.order - 1]), word)
+            for first, word in enumerate(words[self.span - 1 :])
         ]
 
-    def _count(self, counts: dict[tuple[int, ...], int]) -> None:
-        for ngram, count in counts.items():
-            context, word = ngram[:-1], ngram[-1]
-            self.ngrams[ngram] = self.ngrams.get(ngram, 0) + count
-            self.contexts[context] = self.contexts.get(context, 0) + count
-            if word != PAUSE:
-                self.followers[context].add(word)
+    def _count(self, ngrams: Iterable[tuple[tuple[int, ...], int, int]]) -> None:
+        for context, word, count in ngrams:
+            counts = self.counts[context]
+            counts[word] = counts.get(word, 0) + count
+            self.totals[context] = self.totals.get(context, 0) + count
 
-    def _probability(self, ngram: tuple[int, ...]) -> tuple[int, int]:
+    def _count_rows(self, rows: np.ndarray) -> None:
+        """Each row is an n-gram and its count."""
+        contexts = map(tuple, rows[:, :-2].tolist())
+        self._count(zip(contexts, *rows[:, -2:].T.tolist(), strict=True))
+
+    def _probability(self, context: tuple[int, ...], word: int) -> tuple[int, int]:
         """Its numerator and denominator."""
         added, parts = self.smoothing.as_integer_ratio()
-        total = self.contexts[ngram[:-1]] * parts + added * len(self.places)
-        return (self.ngrams[ngram] * parts + added, total) if total else (1, len(self.places))
+        count = self.counts.get(context, {}).get(word, 0)
+        total = self.totals.get(context, 0) * parts + added * len(self.places)
+        return (count * parts + added, total) if total else (1, len(self.places))
+
+
+def _tally(columns: np.ndarray) -> np.ndarray:
+    """A row for each different column, which ends in how often that occurs."""
+    columns = columns.take(np.lexsort(columns), axis=1)
+    is_edge = np.ones(columns.shape[1] + 1, bool)
+    is_edge[1:-1] = (columns[:, 1:] != columns[:, :-1]).any(axis=0)
+    edges = is_edge.nonzero()[0]
+    return np.concatenate([columns.take(edges[:-1], axis=1), [edges[1:] - edges[:-1]]]).T
 
 
 MODEL = Ngram
