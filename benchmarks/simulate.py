@@ -3,6 +3,7 @@
 python benchmarks/simulate.py
 
 A further run is the difference between a large study and a small one, divided by the runs added.
+The controls, which are on by default, train each n-gram twice and test it three times.
 Times are the least of several tries, in CPU time.
 """
 
@@ -16,6 +17,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from learnability import run_study
+from learnability.learners import schedule
 
 WORDS = ["tu pi ro", "go la bu", "bi da ku", "pa do ti"]
 FOILS = ["ro go la", "bu bi da", "ku pa do", "ti tu pi"]
@@ -37,6 +39,7 @@ def seconds(work: Callable[[], object], tries: int = 3) -> float:
 
 
 def study(learners: int, seeds: int, controls: bool) -> None:
+    schedule._without_repeats.cache_clear()  # each try draws its own streams
     named = {f"n{n}": {"model": "ngram", "smoothing": n / 64} for n in range(learners)}
     run_study(**STUDY, learners=named, seeds=seeds, controls=controls)
 
