@@ -10,10 +10,11 @@ from projects import run_here
 
 from learnability import InputError, Learner, run_study
 from learnability.engine.learning import resume
+from learnability.learners.ngram import Ngram
 from learnability.project.plan import make_plan
 from learnability.sequences import costs, scores
 from learnability.sequences.cohorts import with_stimuli
-from learnability.sequences.simulate import simulate
+from learnability.sequences.simulate import simulate, simulate_familiarity
 
 STUDY = {
     "patterns": ["a X b", "c X d"],
@@ -148,6 +149,22 @@ def test_simulate_gives_the_answers_of_a_study(config, model):
     cohort, stimuli = next(with_stimuli(study.learners, study.conditions))
     found = simulate(stimuli, model, cohort.options, 20, seed=2)["last"]
     np.testing.assert_array_equal(found.familiarity, expected)
+    familiarity, scale = simulate_familiarity(stimuli, model, cohort.options, 20, 2)["last"]
+    np.testing.assert_array_equal(familiarity, expected)
+    assert scale == found.scale
+
+
+def test_a_learner_is_shown_the_test_strings_and_the_training_strings_once_each():
+    shown = []
+
+    class Watched(Ngram):
+        def preview(self, strings):
+            shown.append(strings)
+
+    tests = {"t": {"pairs": [["a b", "b a"]], "position": 2}}
+    study = {"patterns": ["a b c"], "training": {"epochs": 1}, "tests": tests, "seeds": 1}
+    run_study(**study, learners={"w": {"model": Watched}}, controls=False, progress=False)
+    assert shown == [[["a", "b"], ["b", "a"]], [["a", "b", "c"]]]
 
 
 def test_the_cost_of_testing_counts_the_training_strings(config):

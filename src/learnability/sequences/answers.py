@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,6 +14,9 @@ WORD_SCORES = ("exact", "wrong_word", "no_word", "two_choice", "luce")
 
 WordScores = dict[str, np.ndarray]
 """Those of `WORD_SCORES` that a learner has, from 0 to 1 for each scored word."""
+Detail = Literal["familiarity", "scores", "words"]
+"""How much a learner is asked: each string's familiarity, all that the scores need, or each word's
+probability as well."""
 
 
 @dataclass(frozen=True)

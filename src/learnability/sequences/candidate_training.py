@@ -93,6 +93,7 @@ class CandidateTraining:
                 candidate["epochs"][-1],
                 SEEDS_APART * self.seed + candidate["offset"] if candidate["offset"] else self.seed,
                 self.inputs["listeners"][listener]["stream"] or shared,
+                detail="familiarity",
             )
         return self.current
 

@@ -8,23 +8,34 @@ import numpy as np
 from learnability.engine.storage.hdf5 import Arrays
 from learnability.learners.arrays import group, in_group
 from learnability.learners.contract import Learner
-from learnability.sequences.answers import Answers
+from learnability.sequences.answers import Answers, Detail
 from learnability.sequences.items import Items
 from learnability.sequences.scores import PERCENTAGES, percentages
 from learnability.sequences.stimuli import Stimuli
 from learnability.sequences.testing import Chunks, Tester, strongest_chunks
 
 
-def answer_now(learner: Learner, model: str, stimuli: Stimuli, seed: int, phase: int) -> Arrays:
-    """Give the tests that follow a phase. The last phase is numbered 0."""
+def answer_now(
+    learner: Learner, model: str, stimuli: Stimuli, seed: int, phase: int, detail: Detail
+) -> Arrays:
+    """Give the tests that follow a phase. The last phase is numbered 0.
+
+    Chunks and percentages are kept only with the most `detail`. We do not read `percentages`
+    back. They are for programs that open the file.
+    """
     arrays: Arrays = {}
     if phase in stimuli.by_phase:
-        found = Tester(learner, model, stimuli.by_phase[phase], seed).all_answers()
+        found = Tester(learner, model, stimuli.by_phase[phase], seed).all_answers(detail)
         for index, name in enumerate(sorted(found)):
-            arrays |= in_group(f"tests/{index}", _as_arrays(name, found[name]))
-    chunks = strongest_chunks(learner, model)
-    listed = {"strings": np.array(list(chunks), str), "weights": np.array([*chunks.values()])}
-    return arrays | in_group("chunks", listed)
+            own = _as_arrays(name, found[name])
+            if detail == "words":
+                own["percentages"] = np.array([*percentages(found[name]).values()])
+            arrays |= in_group(f"tests/{index}", own)
+    if detail == "words":
+        chunks = strongest_chunks(learner, model)
+        listed = {"strings": np.array(list(chunks), str), "weights": np.array([*chunks.values()])}
+        arrays |= in_group("chunks", listed)
+    return arrays
 
 
 def kept_after(arrays: Arrays, phase: int) -> Arrays:
@@ -52,7 +63,6 @@ def kept_chunks(arrays: Arrays) -> Chunks:
 
 
 def _as_arrays(test: str, answers: Answers) -> Arrays:
-    """We do not read `percentages` back. They are for programs that open the file."""
     return {
         "name": np.array(test),
         "familiarity": answers.familiarity,
@@ -60,7 +70,6 @@ def _as_arrays(test: str, answers: Answers) -> Arrays:
         "probabilities": answers.probability,
         **in_group("scored", answers.scored),
         **in_group("trained", answers.trained),
-        "percentages": np.array([*percentages(answers).values()]),
     }
 
 

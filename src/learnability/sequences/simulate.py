@@ -6,13 +6,13 @@ import numpy as np
 
 from learnability.engine.learning.simulation import Recipe
 from learnability.learners import catalogue
-from learnability.sequences.answers import Answers
+from learnability.sequences.answers import Answers, Detail
 from learnability.sequences.cohorts import learner_inputs
 from learnability.sequences.kept_answers import kept_answers
 from learnability.sequences.stimuli import Stimuli
-from learnability.sequences.testing import Tester
+from learnability.sequences.testing import Tester, untrained_answers
 from learnability.sequences.trace import Trace
-from learnability.sequences.training import LearnerTraining, hear
+from learnability.sequences.training import LearnerTraining
 
 
 def simulate(
@@ -22,13 +22,14 @@ def simulate(
     epochs: int,
     seed: int,
     order_seed: int | None = None,
+    detail: Detail = "words",
 ) -> dict[str, Answers]:
     """A learner hears the stimuli and takes their tests. Gives its answers, by test set.
 
     `epochs` are those of the last phase. `seed` is the learner's own, and also orders the strings
     unless `order_seed` is given. A study's jobs do the same in pieces, so that they can be resumed.
     """
-    training = start_training(stimuli, model, options, epochs, seed, order_seed)
+    training = start_training(stimuli, model, options, epochs, seed, order_seed, detail=detail)
     training.advance(0, training.total)
     return answers_after(training)
 
@@ -43,16 +44,12 @@ def simulate_familiarity(
     hears: bool = True,
 ) -> dict[str, tuple[np.ndarray, str]]:
     """Just `simulate`'s familiarities and their scale. Unless it `hears`, it is untrained."""
-    training = start_training(stimuli, model, options, epochs, seed)
-    found: dict[str, tuple[np.ndarray, str]] = {}
-    for number, heard in enumerate(training.phases, start=1):
-        if hears:
-            hear(training.learner, model, heard, 0, heard.total)
-        if of_phase := stimuli.by_phase.get(number % len(training.phases)):
-            tester = Tester(training.learner, model, of_phase, seed)
-            found |= {test: tester.familiarity(test) for test in of_phase.tests}
-    training.check_sharing()
-    return found
+    if hears:
+        found = simulate(stimuli, model, options, epochs, seed, detail="familiarity")
+    else:
+        learner = start_training(stimuli, model, options, epochs, seed).learner
+        found = untrained_answers(learner, model, stimuli, seed, "familiarity")
+    return {test: (answers.familiarity, answers.scale) for test, answers in found.items()}
 
 
 def simulate_trace(
@@ -75,6 +72,7 @@ def start_training(
     seed: int,
     order_seed: int | None = None,
     scrambled: bool = False,
+    detail: Detail = "words",
 ) -> LearnerTraining:
     """The first half of `simulate`, for work that may be stopped before `answers_after`."""
     settings = {"model": model, "options": options, "order": stimuli.training_order}
@@ -82,12 +80,18 @@ def start_training(
     if scrambled:
         inputs["scrambled"] = True
     recipe = Recipe("learner", "", "", epochs, settings, inputs)
-    return LearnerTraining(recipe, seed, order_seed, stimuli)
+    return LearnerTraining(recipe, seed, order_seed, stimuli, detail)
 
 
 def answers_after(training: LearnerTraining) -> dict[str, Answers]:
     """The answers of a learner from `start_training` that has heard everything, by test set."""
     stimuli, scale = training.stimuli, type(training.learner).scale
     assert stimuli is not None
-    arrays = training.for_tests(0) | training.earlier
-    return {test: kept_answers(arrays, stimuli, test, scale) for test in stimuli.tests}
+    found = {}
+    if of_last := stimuli.by_phase.get(0):
+        tester = Tester(training.learner, training.model, of_last, training.order_seed)
+        found = tester.all_answers(training.detail)
+    return {  # the tests that follow an earlier phase were taken then
+        test: found.get(test) or kept_answers(training.earlier, stimuli, test, scale)
+        for test in stimuli.tests
+    }

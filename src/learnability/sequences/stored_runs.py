@@ -89,7 +89,7 @@ class StoredRun:
         return {
             epoch: partial(
                 Tester(learner, self.cohort.model, self.stimuli.by_phase[phase], self.seed).answers,
-                every_word=epoch == end,
+                detail="words" if epoch == end else "scores",
             )
             for epoch, learner in (learners | {end: last}).items()
         }

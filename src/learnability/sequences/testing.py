@@ -10,8 +10,8 @@ from learnability.learners.contract import Learner, answers_by_units, has
 from learnability.learners.faults import checked_number, reporting_faults
 from learnability.learners.heard import StartingPoint
 from learnability.learners.options import takes
-from learnability.sequences.answers import Answers, WordScores
-from learnability.sequences.asking import familiarities, predictions
+from learnability.sequences.answers import WORD_SCORES, Answers, Detail, WordScores
+from learnability.sequences.asking import familiarities, predictions, preview
 from learnability.sequences.items import Items
 from learnability.sequences.network_tests import hear_alone, hear_stream
 from learnability.sequences.stimuli import Stimuli
@@ -19,6 +19,8 @@ from learnability.sequences.stimuli import Stimuli
 MOST_CHUNKS = 100
 TIE = 1e-12
 """Two familiarities tie if they differ by less than this share of their size."""
+
+_NOT_ASKED = np.empty(0)
 
 Chunks = dict[str, float]
 Values = dict[str, np.ndarray]
@@ -35,59 +37,63 @@ class Tester:
         self.hears_pause = takes(type(learner), "pause")
         self._trained: dict[int | None, WordScores] = {}
 
-    def all_answers(self, every_word: bool = True) -> dict[str, Answers]:
+    def all_answers(self, detail: Detail = "words") -> dict[str, Answers]:
         """By test set."""
-        return {name: self.answers(name, every_word) for name in self.stimuli.tests}
+        return {name: self.answers(name, detail) for name in self.stimuli.tests}
 
-    def answers(self, test: str, every_word: bool = True) -> Answers:
-        """`every_word` asks for each word's probability too, which no score needs."""
-        items, position = self.stimuli.items[test], self.stimuli.tests[test].position
-        alone = self._heard_alone(items)
-        predicted = alone.get("luce", np.full(len(items), np.nan))
-        (familiarity, scale), scored = self._familiarity(items, alone), alone
+    def answers(self, test: str, detail: Detail = "words") -> Answers:
+        items = self.stimuli.items[test]
+        found = self._over_starts(partial(self._ask, items, detail))
+        if answers_by_units(self.learner):
+            familiarity = np.bincount(items.string, found["luce"]) / np.bincount(items.string)
+        else:
+            familiarity = tied(found["familiarity" if "familiarity" in found else "luce"])
+        scale = type(self.learner).scale if "familiarity" in found else "probability"
+        if detail == "familiarity":
+            return Answers(items, familiarity, scale, {}, {}, _NOT_ASKED)
+        scored = {name: values for name, values in found.items() if name in WORD_SCORES}
         if answers_by_units(self.learner):
             scored = hear_stream(self.learner, items, self.seed)
-        if every_word and position:
-            unknown = np.full(len(items.every_word), np.nan)
-            predicted = self._heard_alone(items.every_word).get("luce", unknown)
-        probability = predicted if every_word else np.empty(0)
+        probability = found.get("probability", _NOT_ASKED)
         return Answers(items, familiarity, scale, scored, self._on_training(items), probability)
 
-    def familiarity(self, test: str) -> tuple[np.ndarray, str]:
-        """Just the `familiarity` and `scale` of its answers, which take far less asking."""
-        items = self.stimuli.items[test]
-        is_predicted = items.test.position or answers_by_units(self.learner)
-        return self._familiarity(items, self._heard_alone(items) if is_predicted else {})
+    def _ask(self, items: Items, detail: Detail) -> Values:
+        """All that a test set needs from one starting point.
 
-    def _familiarity(self, items: Items, alone: WordScores) -> tuple[np.ndarray, str]:
-        predicted = alone.get("luce", np.full(len(items), np.nan))
-        if answers_by_units(self.learner):
-            return np.bincount(items.string, predicted) / np.bincount(items.string), "probability"
-        if items.test.position and not np.isnan(predicted).any():
-            return tied(predicted), "probability"
-        found = self._over_starts(
-            lambda: {"familiarity": familiarities(self.learner, self.model, items)}
-        )
-        return tied(found["familiarity"]), type(self.learner).scale
+        A network's familiarity, or a predicting learner's at one position, follows from `luce`.
+        """
+        by_units, position = answers_by_units(self.learner), items.test.position
+        if not by_units:
+            preview(self.learner, self.model, items)
+        found = self._heard_alone(items) if by_units or position or detail != "familiarity" else {}
+        if not (by_units or (position and "luce" in found and not np.isnan(found["luce"]).any())):
+            found["familiarity"] = familiarities(self.learner, self.model, items)
+        if detail == "words":
+            of_words = self._heard_alone(items.every_word) if position else found
+            found["probability"] = of_words.get("luce", np.full(len(items.every_word), np.nan))
+        return found
 
     def _on_training(self, items: Items) -> WordScores:
         """The training strings, scored at the same position. They explain a low test score."""
-        position = items.test.position
-        if items.trained and position not in self._trained:
+        position, trained = items.test.position, items.trained
+        if trained and position not in self._trained:
             if answers_by_units(self.learner):
-                self._trained[position] = hear_stream(self.learner, items.trained, self.seed)
-            else:
-                self._trained[position] = self._heard_alone(items.trained)
+                self._trained[position] = hear_stream(self.learner, trained, self.seed)
+            elif has(type(self.learner), "next_word"):
+                self._trained[position] = self._over_starts(partial(self._ask_trained, trained))
         return self._trained.get(position, {})
+
+    def _ask_trained(self, items: Items) -> WordScores:
+        preview(self.learner, self.model, items)
+        return self._heard_alone(items)
 
     def _heard_alone(self, items: Items) -> WordScores:
         """The learner's predictions, with each string heard by itself."""
-        learner = self.learner
-        if answers_by_units(learner):
-            return self._over_starts(lambda: {"luce": hear_alone(learner, items)})
-        if not has(type(learner), "next_word"):
+        if answers_by_units(self.learner):
+            return {"luce": hear_alone(self.learner, items)}
+        if not has(type(self.learner), "next_word"):
             return {}
-        return self._over_starts(partial(predictions, learner, self.model, items, self.hears_pause))
+        return predictions(self.learner, self.model, items, self.hears_pause)
 
     def _over_starts(self, ask: Callable[[], Values]) -> Values:
         """The weighted mean of what the learner answers from each starting point."""
@@ -105,6 +111,16 @@ class Tester:
     @cached_property
     def _starts(self) -> list[StartingPoint]:
         return self.stimuli.starting_points(self.seed)
+
+
+def untrained_answers(
+    learner: Learner, model: str, stimuli: Stimuli, seed: int, detail: Detail
+) -> dict[str, Answers]:
+    """A learner that hears nothing takes the tests of every phase. By test set."""
+    found: dict[str, Answers] = {}
+    for of_phase in stimuli.by_phase.values():
+        found |= Tester(learner, model, of_phase, seed).all_answers(detail)
+    return found
 
 
 def tied(values: np.ndarray) -> np.ndarray:

@@ -28,6 +28,7 @@ from learnability.notes import log
 from learnability.sequences.trace import Trace, trace_of
 
 if TYPE_CHECKING:
+    from learnability.sequences.answers import Detail
     from learnability.sequences.stimuli import Stimuli
 
 CHECKED_STRINGS = 20
@@ -74,6 +75,7 @@ class LearnerTraining:
     The inputs are `words`, what `Stimuli.heard` gives, and any `codes` and `pause` that the model
     takes. A model that cannot save its state also has all its stimuli, as `exam`, and keeps its
     answers instead. So does any model that is given `stimuli`, though it keeps no snapshots.
+    `detail` is how much it is asked.
 
     With the input `trace`, a second learner from the same seed gives the trace, so that it changes
     no test's result. If that input is "alone" there are no tests, and the first need not learn.
@@ -87,6 +89,7 @@ class LearnerTraining:
         seed: int,
         order_seed: int | None = None,
         stimuli: "Stimuli | None" = None,
+        detail: "Detail" = "words",
     ) -> None:
         settings, self.inputs, self.seed = recipe.settings, recipe.inputs, seed
         self.model, self.order_seed = settings["model"], order_seed or seed
@@ -104,7 +107,7 @@ class LearnerTraining:
         *self.starts, self.total = [0, *accumulate(phase.total for phase in self.phases)]
         self.earlier: Arrays = {}
         """What was kept as each earlier phase ended, and at each snapshot."""
-        self._given_stimuli = stimuli
+        self._given_stimuli, self.detail = stimuli, detail
         epoch, model = self.heard.words_per_epoch, type(self.learner)
         self.attributes: dict[str, Any] = {
             "seed": seed,
@@ -151,7 +154,7 @@ class LearnerTraining:
             if start == first + heard.total < self.total:
                 self.earlier |= in_group(f"after/{phase}", self.kept(phase))
         if start == self.total:
-            self.check_sharing()
+            self._check_sharing()
         return start
 
     def state(self) -> Arrays:
@@ -175,7 +178,7 @@ class LearnerTraining:
         """What it expected before each word, or None if this learner cannot say."""
         learner = create(self.model, self.inputs["words"], self.seed, self.options)
         trace = trace_of(learner, self.model, self.phases)
-        self.check_sharing()
+        self._check_sharing()
         return trace
 
     def for_tests(self, phase: int) -> Arrays:
@@ -207,14 +210,14 @@ class LearnerTraining:
         from learnability.sequences.kept_answers import answer_now  # as is all that tests need
 
         assert self.stimuli
-        return answer_now(learner, self.model, self.stimuli, self.order_seed, phase)
+        return answer_now(learner, self.model, self.stimuli, self.order_seed, phase, self.detail)
 
     def _state(self) -> Arrays:
         with reporting_faults(self.model, "in state()"):
             state = self.learner.state()
         return in_group("state", checked_state(self.model, state))
 
-    def check_sharing(self) -> None:
+    def _check_sharing(self) -> None:
         """Seeds may run in one process, where each would start with what the last had learned."""
         if not self.is_checked:
             return

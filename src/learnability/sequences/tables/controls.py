@@ -14,7 +14,7 @@ from learnability.sequences.language.conditions import Condition
 from learnability.sequences.scores import ERRORS, SCORES, shown_score
 from learnability.sequences.stored_runs import stored_runs, untrained
 from learnability.sequences.tables.score_tables import after_training, by_unit, score_row
-from learnability.sequences.testing import Tester
+from learnability.sequences.testing import untrained_answers
 from learnability.stats.intervals import mean_interval
 
 _DESCRIBED = {"untrained": "with no training", "scrambled": "after scrambled words"}
@@ -34,10 +34,9 @@ def control_scores(
             seed = simulation.number
             with naming(f"{simulation.name}, untrained as a control"):
                 learner = untrained(cohort, stimuli, seed)
-                for of_phase in stimuli.by_phase.values():
-                    tester = Tester(learner, cohort.model, of_phase, seed)
-                    for test, found in tester.all_answers(every_word=False).items():
-                        rows.append(score_row(cohort, seed, test, 0, found, "", participant))
+                answers = untrained_answers(learner, cohort.model, stimuli, seed, "scores")
+            for test, found in answers.items():
+                rows.append(score_row(cohort, seed, test, 0, found, "", participant))
     controls = ["untrained"] * len(rows)
     for run in stored_runs(files, scrambled, conditions):
         with naming(run.name):
