@@ -26,7 +26,7 @@ def read(tmp_path):
     ("reader", "text", "role", "choice"),
     [
         (read_strings, "sentence,stimulus\na b,c d\n", "string", "stimulus"),
-        (read_strings, "string,duration\na b,300\nb a,310\n", "frequency", "none"),
+        (read_strings, "string,shown\na b,300\nb a,310\n", "frequency", "none"),
         (read_strings, "string,count,n\na b,3,2\n", "frequency", "n"),
         (read_lexicon, "word,bits\na,01\nb,10\n", "code", "bits"),
         (read_counts, "verb,frame,count,n\na,x,1,2\na,y,3,4\n", "grammatical", "n"),

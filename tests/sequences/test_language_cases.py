@@ -277,3 +277,54 @@ def test_a_column_that_is_probably_harmless_gets_a_warning(conditions):
     first, second = conditions(study, files)[0].notes
     assert "whatever 'speaker' says (f, m)" in first and "'target_side'" in second
     assert not conditions(study + ", columns: {ignored: [speaker, target_side]}", files)[0].notes
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("s.txt", "a b\nc d\n*b a\n", r"line 3: does '\*' mark"),
+        ("s.txt", "# heard first\na b\nc d\n", "line 1: does '#' mark"),
+        ("s.txt", "a b\nc d\n\nTest items:\nb a\n", "line 4: is 'Test items:' a heading"),
+        ("s.csv", "stimulus\nab.wav\ncd.wav\n", "'ab.wav' names a file"),
+        ("s.csv", "string,f\na,train/w\nb,train/x\nc,test/y\nd,test/z\n", "'f' divides the rows"),
+        ("s.csv", "string,nReps\na b,2\nc d,2\n", "frequencies in 'nReps'"),
+    ],
+)
+def test_what_is_no_training_string(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_strings(tmp_path / name, letters=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "string\n* a b\nb * a\n% a a\n",
+        "string\ntest a\na test\nlist the cat\n",
+        "string,dur,length\na b,0.81,2\na c d,0.79,3\nc d,0.8,2\n",
+    ],
+)
+def test_symbols_and_measures_are_harmless(tmp_path, text):
+    (tmp_path / "s.csv").write_text(text)
+    assert read_strings(tmp_path / "s.csv").strings.repeats == [1, 1, 1]
+
+
+def test_rows_are_not_lost_or_pooled_by_a_slip(tmp_path):
+    def read(*cells, **keep):
+        rows = [f"a {word},{cell}" for word, cell in zip("bcde", cells, strict=True)]
+        (tmp_path / "s.csv").write_text("\n".join(["string,x", *rows]))
+        return read_strings(tmp_path / "s.csv", keep=keep).warnings
+
+    with pytest.raises(InputError, match="merged cells"):
+        read("training", "", "test", "", x=["training"])
+    assert "slip for 'training'" in read("training", "trainng", "training", "u", x=["training"])[0]
+    assert read("training", "test", "training", "", x=["training"]) == []
+    assert "whatever 'x' says (g..., u...)" in read("G1", "G2", "U1", "U2")[0]
+    assert read("w1", "w2", "w3", "w4") == []
+
+
+def test_pairs_whose_foil_is_sometimes_the_trained_string(conditions):
+    study, start = "patterns: [a b, c d], tests: {t: {pairs: p.csv}}", "target,foil\na b,b a\n"
+    assert not conditions(study, {"p.csv": f"{start}c d,d c\n"})[0].notes
+    (note,) = conditions(study, {"p.csv": f"{start}d c,c d\n"})[0].notes
+    assert "line 3: the foil is a string of the language" in note

@@ -34,7 +34,7 @@ class Pair(NamedTuple):
 def read_pairs(path: Path, keep: Keep) -> tuple[list[Pair], list[str]]:
     """The pairs in a table, and any warnings about its other columns."""
     headers = [*names_for("target"), *names_for("foil"), *names_for(*_FIRST), *names_for(*_SECOND)]
-    table = kept_rows(read_table(path, headers, study_encoding()), keep)
+    table, warnings = kept_rows(read_table(path, headers, study_encoding()), keep)
     if _is_by_position(table):
         roles = {role[0]: require_role(table, *role) for role in (_FIRST, _SECOND, _CORRECT)}
         pairs = _pairs_by_position(table, *roles.values())
@@ -45,7 +45,7 @@ def read_pairs(path: Path, keep: Keep) -> tuple[list[Pair], list[str]]:
             for row in table.rows
         ]
     record_roles(table.path, roles.items())
-    unread, warnings = unread_columns(table, roles.values(), keep), []
+    unread = unread_columns(table, roles.values(), keep)
     if "target" in roles:
         target, foil = roles.values()
         for column in [each for each in unread if _may_be_answer(table, each, target, foil)]:

@@ -5,8 +5,11 @@ answer must be used, or else asked about. Its values decide, and its header is o
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import pairwise
 
 from learnability.errors import suggest
 from learnability.inputs.cells import Table, is_none, label
@@ -27,12 +30,15 @@ _NAME_OF_A_GROUP = re.compile(
 )
 _HEADER_OF_GROUPS = re.compile("phase|condition|language|grammar|group|session|version|^list")
 _HEADER_OF_REMARKS = re.compile("frame|speaker|voice|talker|length|duration|note|comment|gloss")
-_FILE_NAME = re.compile(r".+\.(wav|mp3|ogg|flac|m4a|aiff?|png|jpe?g|svg|bmp|gif|mp4)")
+_HEADER_OF_MEASURES = re.compile(r"duration|length|onset|(?<![a-z])(dur|ms|secs?|hz|db)(?![a-z])")
+_START = re.compile(r".*[/\\]|\D+(?=\d)")
+"""A file's folder, or the letters before a code's number."""
+FILE_NAME = re.compile(r".+\.(wav|mp3|ogg|flac|m4a|aiff?|png|jpe?g|svg|bmp|gif|mp4)")
 
 
-def kept_rows(table: Table, keep: Keep) -> Table:
-    """The table with only the rows that `keep` asks for. Each value must select some."""
-    rows = table.rows
+def kept_rows(table: Table, keep: Keep) -> tuple[Table, list[str]]:
+    """The rows that `keep` asks for, and warnings about the rest. Each value must select some."""
+    rows, warnings = table.rows, []
     for name, values in keep.items():
         column = table.require(name, setting="keep")
         present = {label(row[column]) for row in table.rows}
@@ -41,11 +47,32 @@ def kept_rows(table: Table, keep: Keep) -> Table:
                 nearest = suggest(value, {row[column] for row in table.rows})
                 raise table.error(None, f"keep: no row has '{value}' in '{column}'. {nearest}")
         wanted = set(map(label, values))
+        warnings += _rows_lost_by_a_slip(table, column, wanted)
         rows = [row for row in rows if label(row[column]) in wanted]
         record_roles(table.path, [("keep", column)])
     if not rows and keep:
         raise table.error(None, "keep: no row has all of these values together.")
-    return replace(table, rows=rows)
+    return replace(table, rows=rows), warnings
+
+
+def _rows_lost_by_a_slip(table: Table, column: str, wanted: set[str]) -> list[str]:
+    """A merged cell is saved in its first row alone, and a typed label may be misspelt."""
+    cells = [label(row[column]) for row in table.rows]
+    sizes = Counter(filter(None, cells))
+    has_blank_below = all(below == "" for cell, below in pairwise([*cells, ""]) if cell)
+    if cells[0] and len(sizes) > 1 and has_blank_below:
+        raise table.error(
+            table.rows[1],
+            f"'{column}' is filled only at the top of each group, as with merged cells, so 'keep' "
+            "would read just that row. Fill it in on every row.",
+        )
+    return [
+        f"{table.path}, line {row.line}: 'keep' leaves out the one row whose '{column}' is "
+        f"'{row[column]}'. Is that a slip for '{near[0]}'?"
+        for row, cell in zip(table.rows, cells, strict=True)
+        if sizes[cell] == 1 and cell not in wanted and cell.isalpha() and len(sizes) <= MOST_GROUPS
+        if (near := get_close_matches(cell, [each for each in wanted if sizes[each] > 1], 1, 0.85))
+    ]
 
 
 def unread_columns(table: Table, read: Collection[str | None], keep: Keep) -> list[str]:
@@ -76,7 +103,10 @@ def check_groups(table: Table, columns: Iterable[str], items: list[str]) -> list
                 f"set's 'ungrammatical'. {_advice(table, column)}",
             )
         if not _names_groups(column, cells):
-            if not _shares_values(cells, items) or _repeats_the_string(cells, items):
+            if not _shares_values(cells, items):
+                warnings += _codes_that_divide(table, column, cells, items)
+                continue
+            if _repeats_the_string(cells, items):
                 continue
             if _is_remark(column, cells):
                 warnings.append(passed_over(table, column))
@@ -89,11 +119,30 @@ def check_groups(table: Table, columns: Iterable[str], items: list[str]) -> list
     return warnings
 
 
-def passed_over(table: Table, column: str) -> str:
+def _codes_that_divide(table: Table, column: str, cells: list[str], items: list[str]) -> list[str]:
+    """Each row has its own code or file, but `G1` and `U1`, or two folders, make groups."""
+    starts = [found[0] if (found := _START.match(cell)) else "" for cell in cells]
+    sizes = Counter(starts)
+    if not 1 < len(sizes) <= FEW_GROUPS or min(sizes.values()) < 2:
+        return []
+    if all(squeeze(c).startswith(squeeze(i)) for c, i in zip(cells, items, strict=True)):
+        return []
+    groups = ", ".join(f"{start}..." for start in sizes)
+    if any(map(_NAME_OF_A_GROUP.fullmatch, re.split(r"[\W_]+", " ".join(sizes)))):
+        raise table.error(
+            None,
+            f"'{column}' divides the rows ({groups}), as a phase or a condition would. Add a "
+            "column that names each row's group, and choose rows with 'keep'. To read them all "
+            f"alike, set 'columns: {{ignored: [{column}]}}'.",
+        )
+    return [passed_over(table, column, groups)]
+
+
+def passed_over(table: Table, column: str, groups: str = "") -> str:
     """The warning that a column is not used."""
     return (
         f"All rows of {table.path} count alike, whatever '{column}' says "
-        f"({_values(table, column)}). If that is right, list it under columns.ignored."
+        f"({groups or _values(table, column)}). If that is right, list it under columns.ignored."
     )
 
 
@@ -125,13 +174,24 @@ def _repeats_the_string(cells: list[str], items: list[str]) -> bool:
     )
 
 
+def may_be_frequencies(table: Table, column: str, items: list[str]) -> bool:
+    """Whether a column has numbers, and neither numbers the rows nor measures the strings."""
+    is_named_id = column in table.named_like(["id", "item", "trial"])
+    cells, is_long = [label(row[column]) for row in table.rows], len(items) > FEW_GROUPS
+    return table.is_numeric(column) and not (
+        (table.counts_up(column) and (is_named_id or len(items) > 2 * FEW_GROUPS))
+        or _HEADER_OF_MEASURES.search(fold(column))
+        or (is_long and len(set(cells)) > 1 and _repeats_the_string(cells, items))
+    )
+
+
 def _is_remark(column: str, cells: list[str]) -> bool:
     """Whether it seems to hold speakers, files, measurements or notes."""
     values = set(cells) - {""}
     return (
         len(values) > MOST_GROUPS
         or bool(_HEADER_OF_REMARKS.search(squeeze(column)))
-        or all(_FILE_NAME.fullmatch(value) for value in values)
+        or all(FILE_NAME.fullmatch(value) for value in values)
         or all(is_number(value) and len(value) > 2 for value in values)
     )
 

@@ -19,9 +19,11 @@ from learnability.inputs.roles import (
 from learnability.inputs.tables import WORKBOOKS, read_table
 from learnability.inputs.text import clean, count_lines, fold, is_number, lines_of, read_text
 from learnability.sequences.language.stimulus_columns import (
+    FILE_NAME,
     Keep,
     check_groups,
     kept_rows,
+    may_be_frequencies,
     unread_columns,
 )
 from learnability.sequences.language.strings import (
@@ -34,6 +36,11 @@ from learnability.sequences.language.strings import (
 
 _STRING = ("string", "sentence", "stimulus", "item")
 _FREQUENCY = ("frequency", "count", "freq", "n")
+_MARKED = re.compile(r"([*#%]|//) ?[^\W\d_]")
+_HEADING = re.compile(
+    r"(?i)(training|test|practice|exposure|familiari[sz]ation|(un)?grammatical|phase|condition"
+    r"|language|list)( (items|strings|sentences|words|stimuli|set|phase|list|\w))?:?"
+)
 
 
 class StringFile(NamedTuple):
@@ -59,20 +66,21 @@ def read_strings(
     is_table = path.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
     text = "" if is_table else read_text(path, study_encoding())
     frequency: str | None
-    keep, warnings = keep or {}, []
+    keep, warnings = keep or {}, list[str]()
     if is_table or _has_header(text):
         names = names_for(*_STRING)
         table = read_table(path, [*names, "frequency"], study_encoding(), row_names=names)
-        column, frequency = _columns(table, keep)
-        table = kept_rows(table, keep)
+        column, frequency = _columns(table, keep, letters)
+        table, warnings = kept_rows(table, keep)
         items = [spelt(row[column], letters) for row in table.rows]
-        warnings = check_groups(table, unread_columns(table, (column, frequency), keep), items)
+        warnings += check_groups(table, unread_columns(table, (column, frequency), keep), items)
         repeats: Counter[int] = Counter()
     elif keep:
         raise InputError(f"{path}: 'keep' chooses rows by their columns, but this has no header.")
     else:
         table, repeats = _lines_as_table(path, text, in_order)
         column, frequency = table.columns
+    _refuse_other_lines(table, column)
     counted = any(row[frequency].casefold() not in MISSING for row in table.rows)
     lines: dict[str, int] = {}
     frames: dict[str, int] = {}
@@ -109,19 +117,16 @@ def _has_header(text: str) -> bool:
     return bool(named) and not any(map(is_number, cells))
 
 
-def _columns(table: Table, keep: Keep) -> tuple[str, str | None]:
+def _columns(table: Table, keep: Keep, letters: bool) -> tuple[str, str | None]:
     def spaced(column: str) -> list[str | None]:  # item numbers and sound files are no strings
         return [row[column] if " " in row[column] else None for row in table.rows]
 
     column = require_role(table, *_STRING, read_column=spaced)
     frequency = find_role(table, *_FREQUENCY)
     if frequency is None and not chosen("frequency"):
-        numbers = [
-            other
-            for other in unread_columns(table, [column], keep)
-            if table.is_numeric(other)
-            and not (table.counts_up(other) and other in table.named_like(["id", "item", "trial"]))
-        ]
+        items = [spelt(row[column], letters) for row in table.rows]
+        unread = unread_columns(table, [column], keep)
+        numbers = [other for other in unread if may_be_frequencies(table, other, items)]
         if numbers:
             raise table.error(
                 None,
@@ -172,6 +177,42 @@ def _lines_as_table(path: Path, text: str, in_order: bool) -> tuple[Table, Count
 def _ends_in_its_only_number(row: Row) -> bool:
     *words, last = row["string"].split()
     return bool(words) and last.isdecimal() and not any(map(str.isdecimal, words))
+
+
+def _refuse_other_lines(table: Table, column: str) -> None:
+    """A heading, a comment or a file's name would be learned as words, and so would a star."""
+    words = Counter(word for row in table.rows for word in row[column].split())
+    signs = Counter(re.findall(r"[*#%]|//", "".join(row[column] for row in table.rows)))
+    starts = Counter(found[1] for row in table.rows if (found := _MARKED.match(row[column])))
+    has_symbols = bool((signs - starts).keys() - {"#"})  # which may be the pause
+    above = table.header_line or 0
+    for row in table.rows:
+        text, is_set_apart, above = (
+            row[column],
+            row is table.rows[0] or row.line > above + 1,
+            row.line,
+        )
+        sign = found[1] if (found := _MARKED.match(text)) else ""
+        if (
+            sign
+            and starts[sign] < len(table.rows)
+            and signs[sign] == starts[sign]
+            and not has_symbols
+        ):
+            cause = (
+                f"does '{sign}' mark a comment, or an ungrammatical string? Remove comments, and "
+                "list such strings under a test set's 'ungrammatical'."
+            )
+        elif is_set_apart and _HEADING.fullmatch(text) and words[text.split()[0]] == 1:
+            cause = (
+                f"is '{text}' a heading? Every line would be read as a string. Remove it, and give "
+                "each group of strings its own file, or a column for 'keep'."
+            )
+        elif FILE_NAME.fullmatch(text.casefold()):
+            cause = f"'{text[:80]}' names a file. Name the column of words with columns.string."
+        else:
+            continue
+        raise table.error(row, cause)
 
 
 def _refuse_joined_words(path: Path, strings: list[str], lines: dict[str, int]) -> None:

@@ -97,7 +97,7 @@ class TestBuilder:
         """
         test, error, pairs = self.test, self.source.error, list[tuple[int, int]]()
         if test.pairs is not None:
-            good, bad, pairs = paired(self._pairs(lexicon))
+            good, bad, pairs = paired(self._pairs(lexicon, is_legal))
         else:
             good, bad = self._grammatical(lexicon, held), StringSet()
             if test.foils:
@@ -164,7 +164,7 @@ class TestBuilder:
         cause = f"'{string}' has no word at position {self.test.position or 2} to predict."
         return cause if " " in string else f"{cause} Words need spaces between them."
 
-    def _pairs(self, lexicon: Lexicon) -> list[tuple[str, str]]:
+    def _pairs(self, lexicon: Lexicon, is_legal: Callable[[str], bool]) -> list[tuple[str, str]]:
         given, design, pairs = self.test.pairs or [], self.source.design, []
         if isinstance(given, str):
             rows, self.warnings = read_pairs(Path(given), self.test.keep)
@@ -185,6 +185,15 @@ class TestBuilder:
                 raise self.source.error(("pairs", place), cause)
         if not pairs:
             raise self.source.error(("pairs",), "list at least one [target, foil].")
+        if isinstance(given, str):
+            leads = [is_legal(target) - is_legal(foil) for target, foil in pairs]
+            if -1 in leads and 1 in leads:
+                self.warnings.append(
+                    f"{given}, line {rows[leads.index(-1)].place}: the foil is a string of the "
+                    f"language and the target is not, in {leads.count(-1):,} of {len(pairs):,} "
+                    "pairs. If they are in the order of presentation, use columns.first, "
+                    "columns.second and columns.correct."
+                )
         return pairs
 
     def _foils(
