@@ -88,7 +88,8 @@ def test_a_confirmation_that_spells_its_answer_otherwise():
         read(table[BARE])
     found = read(table[BARE], keep={"response": ["yes", "no"]})
     assert (found.trials, found.warnings) == (read(real).trials, [])
-    assert read(table[BARE], responses={"grammatical": ["y", "yes"]}).warnings == []
+    (warning,) = read(table[BARE], responses={"grammatical": ["y", "yes"]}).warnings
+    assert "Each item comes twice running" in warning
     by_person = real["response"].where(real["participant"] < "p3", real["response"].str[0])
     assert read(real.assign(response=by_person)).warnings == []
 
@@ -102,9 +103,12 @@ def test_a_timeout_that_is_scored_as_wrong(column, usual, late):
     score = {"columns": {"response": "correct"}}
     assert read(table, **score).warnings == []
     table.loc[table.index[table["correct"] == 0][:5], column] = late
-    (warning,) = read(table, **score).warnings
-    assert f"by '{column}', 5 of the {(table['correct'] == 0).sum()} wrong answers" in warning
-    assert read(table, keep={column: ["(filled)", "(blank)"]}, **score).warnings == []
+    found = read(table, **score)
+    assert found.trials == read(table.drop(table.index[table["correct"] == 0][:5]), **score).trials
+    (warning,) = found.warnings
+    assert f"by '{column}', 5 of the 31 trials" in warning and "judgments.keep" in warning
+    as_wrong = read(table, keep={column: ["(filled)", "(blank)"]}, **score)
+    assert (len(as_wrong.trials), as_wrong.warnings) == (96, [])
 
 
 def during(first, answers, question="guess"):

@@ -17,14 +17,16 @@ from learnability.inputs.text import Encoding, check_encoding
 NO_COLUMN = "(none)"
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+def listed(value: Any) -> Any:
+    """One value or several, as a list. A notebook's True and False are as in a config."""
+    values = value if isinstance(value, list | tuple) else [value]
+    return [str(each).lower() if isinstance(each, bool) else each for each in values]
 
 
 Values = Annotated[
     list[Name],
     Field(min_length=1),
-    BeforeValidator(_listed, json_schema_input_type=Name | list[Name]),
+    BeforeValidator(listed, json_schema_input_type=Name | list[Name]),
 ]
 EncodingName = Annotated[Name, AfterValidator(check_encoding)]
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_serializer, model_validator
 
 from learnability.inputs.cells import is_none
-from learnability.inputs.roles import Values
+from learnability.inputs.roles import Values, listed
 from learnability.inputs.settings import Name, Settings
 
 Source = Literal["collected", "published", "scripted", "simulated"]
@@ -14,19 +14,15 @@ DURING_EXPOSURE = ("guess", "reaction_time")
 """The questions that are answered at each word of the input."""
 RT_LIMITS = (100.0, 3000.0)
 BLANK, FILLED = "(blank)", "(filled)"
-"""Under `keep`, these stand for a missing value, and for any other."""
-
-
-def _listed(values: Any) -> Any:
-    return values if isinstance(values, list | tuple) else [values]
+"""Under `keep`, a missing value and any other. `responses` may list the first too."""
 
 
 def _blank_by_name(values: Any) -> Any:
-    return [BLANK if value in ("", None) else value for value in _listed(values)]
+    return [BLANK if value in ("", None) else value for value in listed(values)]
 
 
 Kept = Annotated[Values, BeforeValidator(_blank_by_name, json_schema_input_type=str | list[str])]
-Marks = Annotated[list[Name], BeforeValidator(_listed, json_schema_input_type=Name | list[Name])]
+Marks = Annotated[list[Name], BeforeValidator(listed, json_schema_input_type=Name | list[Name])]
 """Like `Values`, but there may be none."""
 
 
@@ -100,7 +96,7 @@ class ResponseCoding(Settings):
     A column called `correct`, `accuracy` or the like needs none."""
     incorrect: Marks = Field(default=[])
     """What marks a wrong answer in such a column."""
-    missing: list[Name] = Field(default=[])
+    missing: Marks = Field(default=[])
     """Answers that count as no answer, besides blanks, `NA`, `null` and `None`."""
 
     @model_serializer

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from learnability.inputs.cells import MISSING, label
 from learnability.inputs.text import clean, is_number
 from learnability.people.reading.names import Names
-from learnability.people.settings import Question, ResponseCoding
+from learnability.people.settings import BLANK, Question, ResponseCoding
 
 SCORES = {
     **dict.fromkeys(("1", "true", "yes", "y", "correct", "right"), True),
@@ -66,7 +66,6 @@ class AnswerCoding:
         scale: tuple[float, float] | None = None,
     ) -> None:
         self.question, self.scale = question, scale
-        self.missing = MISSING | set(map(label, responses.missing))
         choices = ["target", "foil", "first", "second"]
         meanings = choices if question == "choice" else ["grammatical", "ungrammatical"]
         meanings += ["correct", "incorrect"]
@@ -81,6 +80,10 @@ class AnswerCoding:
             if meaning in responses.model_fields_set
         }
         """The answers whose meaning the user gave."""
+        if BLANK in self.listed:
+            self.meanings = dict.fromkeys(MISSING, self.meanings[BLANK]) | self.meanings
+            self.listed |= MISSING
+        self.missing = MISSING - self.listed | set(map(label, responses.missing))
 
     def value(self, answer: str, item: Item) -> float | None:
         """1 for yes or the target, 0 for no or the foil, or a rating's share of its scale.

@@ -128,6 +128,9 @@ class TrialColumns:
         pairs = [roles for roles in _TWO_STRINGS if set(roles) & set(self.chosen)] or [
             roles for roles in _TWO_STRINGS if all(table.named_like(USUAL_NAMES[r]) for r in roles)
         ]
+        has_second = "second" in self.chosen or table.named_like(USUAL_NAMES["second"])
+        if pairs and not has_second and table.named_like(["target"]):
+            pairs = [_TWO_STRINGS[0]]  # `first` then only tells the target's side
         if is_ours(table) and rows:
             self.question = _OUR_TASKS[label(rows[0][table.find("task")])]
             points = table.number(rows[0], table.find("points"))
@@ -227,8 +230,8 @@ class TrialColumns:
         logged = [c for c in trials.columns if _KEYS_PRESSED.fullmatch(trials.unclear.get(c, c))]
         candidates = list(dict.fromkeys(named + logged))
         candidates = candidates or trials.named_like(["responses"])  # a survey in older jsPsych
-        if self.question == "choice" and not candidates:
-            candidates = trials.named_like(["correct", "accuracy"])
+        if self.question == "choice" and not any(any(meanings(each)) for each in candidates):
+            candidates = named or trials.named_like(["correct", "accuracy"]) or candidates
         # Of columns that agree, the one that was logged is recorded.
         candidates.sort(key=lambda column: squeeze(column) == "answer")
         return trials.only_one("response", candidates, setting("response"), meanings)
@@ -247,5 +250,7 @@ class TrialColumns:
         absent = [(chosen.get(role, role), setting(role)) for role in needed if not columns[role]]
         if not columns["response"] and table.named_like(["rating"]):
             return "response", f"{setting('response')}, and give ratings a judgments.scale"
+        if absent[:1] == [("participant", setting("participant"))] and table.parts_are_runs:
+            return "participant", f"{setting('participant')}, or set none if each run is one person"
         absent += [(name, "judgments.keep") for name in self.settings.keep if not table.find(name)]
         return next(iter(absent), None)

@@ -1,7 +1,7 @@
 """People's judgments: read from trial-level files, checked against the study, and counted."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from learnability.errors import InputError
@@ -94,6 +94,8 @@ def gather(
     doubts = list(reader.doubts(kept))
     if grave := next((doubt for doubt in doubts if doubt.stops), None):
         raise InputError(grave.message)
+    kept = [session for session in kept if not session.left_out]
+    warnings = [*(doubt.message for doubt in doubts), *_about_keep(reader, kept)]
     return Judgments(
         source=source,
         participants=[
@@ -113,8 +115,17 @@ def gather(
             f"read {_trials_each(kept)}",
             *reader.remarks,
         ],
-        warnings=list(dict.fromkeys(doubt.message for doubt in doubts))[:MOST_WARNINGS],
+        warnings=list(dict.fromkeys(warnings))[:MOST_WARNINGS],
     )
+
+
+def _about_keep(reader: SessionReader, kept: list[Session]) -> Iterator[str]:
+    """Signs that `keep` lost rows by a slip."""
+    for column, values in reader.unmatched.items():
+        for value in sorted(values):
+            yield f"judgments.keep: no row has '{value}' in '{column}'."
+    if reader.settings.keep and len(kept) > 2 and all(len(each.answers) == 1 for each in kept):
+        yield "judgments.keep leaves one trial for each person. Is its column filled on every row?"
 
 
 def _one_trial(session: Session, scale: tuple[float, float] | None) -> str:

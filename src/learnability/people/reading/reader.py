@@ -13,7 +13,8 @@ from learnability.people.reading.answer_coding import AnswerCoding, Item, logged
 from learnability.people.reading.checks.answers import check_answers
 from learnability.people.reading.checks.copies import check_copies
 from learnability.people.reading.checks.evidence import AnsweredTrial, Doubt, Evidence
-from learnability.people.reading.checks.timeouts import check_timeouts
+from learnability.people.reading.checks.repeats import check_repeats
+from learnability.people.reading.checks.timeouts import check_silence, find_timeouts
 from learnability.people.reading.checks.trials import (
     check_numbers_of_trials,
     check_rows,
@@ -24,13 +25,14 @@ from learnability.people.reading.conditions import ConditionReader
 from learnability.people.reading.files import TrialFile
 from learnability.people.reading.items import NOT_A_TRIAL, GivenTest, Responses, read_response
 from learnability.people.reading.sessions import (
+    NO_ANSWER,
     NOT_FINISHED,
     SOURCES,
     Session,
     by_participant,
     by_session,
 )
-from learnability.people.settings import JudgmentSettings, Question
+from learnability.people.settings import BLANK, FILLED, JudgmentSettings, Question
 from learnability.verbs.counts import Counts
 
 
@@ -58,6 +60,11 @@ class SessionReader:
         """The trials of each session from other software, by the session's `id`, for the checks."""
         self._known: dict[tuple[str, ...], tuple[Item, Item, str, float]] = {}
         """How rows of the present file were read, by their cells, since most come many times."""
+        self.unmatched = {
+            name: set(map(label, values)) - {BLANK, FILLED}
+            for name, values in settings.keep.items()
+        }
+        """The values under `keep` that no row has had."""
         self.remarks: dict[str, None] = {}
         """What was inferred, for the user to check."""
         self.missing_column: InputError | None = None
@@ -84,6 +91,9 @@ class SessionReader:
             layout.read_question(table)
         self.questions[path] = layout.question, layout.scale
         kept = layout.kept(table)
+        for name, values in self.unmatched.items():
+            column = table.find(name)
+            values -= {label(row[column]) for row in table.rows} if values else set()
         columns = layout.find(table, kept)
         trials = [row for row in kept if any(layout.item(row, columns))]
         if missing := layout.missing(table, columns, self.in_folder, self._conditions_to_tell()):
@@ -186,20 +196,32 @@ class SessionReader:
         session.condition = only or "; ".join(self.conditions.in_order(seen))
 
     def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
-        """Every sign, in files from other software, that these sessions were misread."""
+        """Leave out timeouts that were scored as wrong, and give every sign of a misreading."""
         coding = AnswerCoding(self.settings.responses, *self.question(kept))
         sessions = [session for session in kept if id(session) in self.answered]
-        alike: dict[tuple[tuple[str, str | None], ...], list[AnsweredTrial]] = {}
+        alike: dict[tuple[tuple[str, str | None], ...], list[Session]] = {}
         for session in sessions:
-            roles = tuple(self.roles[session.path].items())
-            alike.setdefault(roles, []).extend(self.answered[id(session)])
-        for roles, trials in alike.items():
+            alike.setdefault(tuple(self.roles[session.path].items()), []).append(session)
+        for roles, group in alike.items():
+            trials = [trial for session in group for trial in self.answered[id(session)]]
             evidence = Evidence(trials, dict(roles), coding, self.settings)
+            late, about_timeouts = find_timeouts(evidence)
+            if about_timeouts:
+                yield about_timeouts
+            yield from check_silence(group, evidence)
             yield from check_copies(evidence)
             yield from check_rows(evidence)
             yield from check_answers(evidence)
-            yield from check_timeouts(evidence)
-        yield from check_numbers_of_trials(sessions, self.settings)
+            yield from check_repeats(evidence)
+            self._leave_out({id(trials[index]) for index in late}, group)
+        yield from check_numbers_of_trials([s for s in sessions if s.answers], self.settings)
+
+    def _leave_out(self, trial_ids: set[int], sessions: list[Session]) -> None:
+        for session in sessions:
+            pairs = zip(session.answers, self.answered[id(session)], strict=True)
+            session.answers = [answer for answer, trial in pairs if id(trial) not in trial_ids]
+            if not session.answers:
+                session.left_out = NO_ANSWER
 
     def check_conditions(self) -> None:
         """Stop if only some of the files have a column of conditions."""

@@ -3,13 +3,13 @@
 An unread column is judged by what it holds. Its name only decides between a stop and a warning.
 """
 
-import math
 import re
 from collections.abc import Iterator
 
 from learnability.people.reading.answer_coding import (
     AnswerCoding,
 )
+from learnability.people.reading.checks.chance import check_against_chance
 from learnability.people.reading.checks.evidence import Doubt, Evidence
 from learnability.people.reading.checks.response_column import (
     key_read_as_response,
@@ -17,7 +17,7 @@ from learnability.people.reading.checks.response_column import (
     second_response,
 )
 from learnability.people.reading.checks.scores import disagreement, find_witnesses
-from learnability.people.reading.checks.unread import FEW, is_read_as_score
+from learnability.people.reading.checks.unread import is_read_as_score
 from learnability.people.settings import ResponseCoding
 
 
@@ -34,13 +34,14 @@ def check_answers(evidence: Evidence) -> Iterator[Doubt]:
         yield from second_response(evidence)
     if evidence.coding.scale:
         yield from _scale_counts_from_zero(evidence)
-        yield from _opposite_groups(evidence)
+        yield from _scale_is_too_long(evidence)
+        yield from check_against_chance(evidence)
         return
     yield from _two_codings(evidence)
     for witness in witnesses:
         yield from disagreement(evidence, witness)
     yield from _key_for_each_participant(evidence)
-    yield from list(_opposite_groups(evidence)) or _far_below_chance(evidence)
+    yield from check_against_chance(evidence)
 
 
 def _key_for_each_participant(evidence: Evidence) -> Iterator[Doubt]:
@@ -57,51 +58,6 @@ def _key_for_each_participant(evidence: Evidence) -> Iterator[Doubt]:
                 "some people, recode them with judgments.prepare. If not, drop the column there."
             )
             yield evidence.doubt(None, cause, stops=True)
-
-
-def _opposite_groups(evidence: Evidence) -> Iterator[Doubt]:
-    """A column divides people into two groups, one below chance and one above it.
-
-    Each is two standard errors from chance, and they are three from each other. A whole group
-    shows what one person's few trials cannot.
-    """
-    if evidence.items[0].grammatical is None:
-        return
-    leads = [(2 * t.response - 1) * (1 if t.item.grammatical else -1) for t in evidence.trials]
-    for column, cells in evidence.unread.items():
-        if len(set(cells)) != 2 or "" in cells or evidence.varies_within_someone(cells):
-            continue
-        groups: dict[str, list[float]] = {}
-        for cell, lead in zip(cells, leads, strict=True):
-            groups.setdefault(cell, []).append(lead)
-        z = {cell: sum(own) / (math.hypot(*own) or 1) for cell, own in groups.items()}
-        below, above = sorted(z, key=z.__getitem__)
-        if z[below] <= -2 and z[above] >= 2 and z[above] - z[below] >= 3 * math.sqrt(2):
-            place = cells.index(below)
-            cause = (
-                f"people whose '{column}' is '{evidence.trials[place].row[column][:80]}' are below "
-                "chance, and the others above it. If their keys or their scale were the other way "
-                "round, recode their answers with judgments.prepare."
-            )
-            yield evidence.doubt(place, cause, stops=False)
-            return
-
-
-def _far_below_chance(evidence: Evidence) -> Iterator[Doubt]:
-    """Three standard errors below chance, while someone else is as far above it."""
-    if (were_right := evidence.were_right) is None:
-        return
-    z = {
-        name: (2 * sum(were_right[index] for index in own) - len(own)) / len(own) ** 0.5
-        for name, own in evidence.people.items()
-    }
-    below = [name for name in z if z[name] <= -3]
-    if len(below) >= FEW * len(z) and max(z.values()) >= 3:
-        cause = (
-            f"'{below[0]}' is far below chance, as are {len(below)} of the {len(z)} participants "
-            "in all. If their keys were swapped, recode them with judgments.prepare."
-        )
-        yield evidence.doubt(evidence.people[below[0]][0], cause, stops=False)
 
 
 def _two_codings(evidence: Evidence) -> Iterator[Doubt]:
@@ -130,3 +86,17 @@ def _scale_counts_from_zero(evidence: Evidence) -> Iterator[Doubt]:
             f"are its own numbers, judgments.scale should run from 0 to {most - least:g}."
         )
         yield evidence.doubt(0, cause, stops=is_likert and bool(plugin))
+
+
+def _scale_is_too_long(evidence: Evidence) -> Iterator[Doubt]:
+    """Among many ratings, none is in a third of the scale, as when 1 to 5 is read as 1 to 7."""
+    assert evidence.coding.scale
+    least, most = evidence.coding.scale
+    shares = sorted({trial.response for trial in evidence.trials})
+    if len(evidence.trials) >= 60 and len(shares) > 2 and shares[-1] - shares[0] < 0.67:
+        low, high = (least + share * (most - least) for share in (shares[0], shares[-1]))
+        cause = (
+            f"the ratings run only from {low:g} to {high:g}, but judgments.scale from {least:g} "
+            f"to {most:g}. It should give the ends of the scale that people saw."
+        )
+        yield evidence.doubt(None, cause, stops=False)

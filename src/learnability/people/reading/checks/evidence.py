@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
-from learnability.inputs.cells import Row, Table
+from learnability.inputs.cells import MISSING, Row, Table
 from learnability.inputs.text import fold
 from learnability.people.reading.answer_coding import AnswerCoding, Item, logged_answer
 from learnability.people.reading.columns import Columns
@@ -64,7 +65,7 @@ class Evidence:
     def _cells(self, column: str) -> list[str]:
         cells = [trial.row.cells.get(column, "") for trial in self.trials]
         answers = {cell: logged_answer(cell) for cell in set(cells)}
-        blank = self.coding.missing | {"undefined"}  # OpenSesame's word for it
+        blank = MISSING | self.coding.missing | {"undefined"}  # OpenSesame's word for it
         return ["" if answers[cell] in blank else answers[cell] for cell in cells]
 
     @cached_property
@@ -73,6 +74,19 @@ class Evidence:
         if self.coding.scale or self.items[0].grammatical is None:
             return None
         return [trial.response == trial.item.grammatical for trial in self.trials]
+
+    @cached_property
+    def leads(self) -> list[float]:
+        """How far each answer leans towards the right one. With no knowledge, their mean is 0.
+
+        A liking for yes, or for high ratings, is taken out. For verbs, all are 0.
+        """
+        responses = [trial.response for trial in self.trials]
+        if self.coding.question == "choice":
+            return [response - 0.5 for response in responses]
+        legal = [float(bool(item.grammatical)) for item in self.items]
+        usual, share = fmean(responses), fmean(legal)
+        return [(r - usual) * (own - share) for r, own in zip(responses, legal, strict=True)]
 
     @cached_property
     def _right_answers(self) -> list[tuple[bool | None, bool | None]]:

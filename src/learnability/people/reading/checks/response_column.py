@@ -1,5 +1,6 @@
 """Is the column that was read as the response really what people answered?"""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import fmean
@@ -50,8 +51,9 @@ def key_read_as_response(evidence: Evidence) -> Iterator[Doubt]:
         return
     if may_name_a_key or evidence.is_same_for_everyone(evidence.answers):
         holds_no_scores = is_named_like_a_score(name) and not is_read_as_score(evidence)
+        is_key = may_name_a_key and len(set(evidence.answers)) > 1 and len(evidence.trials) >= 60
         message = f"{cause}: it is always right, or the same for everyone. {_SAY_WHICH}"
-        yield evidence.doubt(None, message, stops=holds_no_scores)
+        yield evidence.doubt(None, message, stops=holds_no_scores or is_key)
 
 
 def second_response(evidence: Evidence) -> Iterator[Doubt]:
@@ -125,10 +127,14 @@ def _is_score(evidence: Evidence, cells: list[str]) -> bool:
 
 
 def _columns_of_two_keys(evidence: Evidence) -> Iterator[str]:
-    """Columns that go to and fro between two values, as presses do and blocks do not."""
+    """Columns that go to and fro between two values, as presses do and blocks do not.
+
+    A few trials may have another, such as a word for no press.
+    """
     neighbours = [pair for own in evidence.people.values() for pair in pairwise(own)]
     for column, cells in evidence.unread.items():
-        if len(set(cells) - {""}) == 2 and cells != evidence.answers:
+        counts = sorted(Counter(filter(None, cells)).values(), reverse=True)
+        if len(counts) > 1 and 5 * sum(counts[2:]) < sum(counts) and cells != evidence.answers:
             changes = sum(cells[a] != cells[b] for a, b in neighbours)
             is_own = _could_be_answers(evidence, column) and not evidence.is_answer_key(cells)
             if is_own and changes > len(evidence.people):

@@ -20,9 +20,11 @@ _WITHIN_A_SESSION = re.compile(
 )
 """Headers of columns that change within one person's session, and so cannot tell people apart."""
 _SAYS_PRACTICE = re.compile(r"(?i)prac(?!tical|ti[cs]ed)|warm.?up")
+_LAST_NUMBER = re.compile(r"^-?\d+[.,]\d+$|\d+(?=\D*$)")
+"""Without it, `P1` and `P2` have one form, and `1` and `2` another. A measure has just one."""
 _MOST_PARTS = 20
 """A column with more values than this measures or numbers the trials, and marks no kind of row."""
-_NEARLY_ALL = 0.8
+NEARLY_ALL = 0.8
 """A design shows in at least this share of people. The others may have missed a trial."""
 
 
@@ -35,7 +37,7 @@ def check_rows(evidence: Evidence) -> Iterator[Doubt]:
         if any(depends_only_on(parts, other) for other in decided):
             continue
         if part := _called_practice(evidence, column, parts):
-            yield _ask(evidence, column, parts, part, "", stops=True)
+            yield ask_about_rows(evidence, column, parts, part, "", stops=True)
         elif evidence.varies_within_someone(parts):
             yield from _one_button(evidence, column, parts)
             yield from _practice(evidence, column, parts, divisions)
@@ -43,7 +45,7 @@ def check_rows(evidence: Evidence) -> Iterator[Doubt]:
 
 
 def _divisions(evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
-    """Each way in which a column divides the trials: by value, by being blank, or by restarting."""
+    """Each way in which a column divides the trials: by value, blank, form or restart."""
     for column, cells in evidence.unread.items():
         values = set(cells)
         if "" in values and len(values) > 2:
@@ -54,27 +56,39 @@ def _divisions(evidence: Evidence) -> Iterator[tuple[str, list[str]]]:
             counts = _counts(evidence, cells)
             if counts and len(set(counts)) > 1:
                 yield column, counts
+        if len(values) > 3 and "" not in values:
+            forms = {cell: f"(like {_LAST_NUMBER.sub('#', cell)})" for cell in values}
+            if 1 < len(set(forms.values())) <= 3:
+                yield column, [forms[cell] for cell in cells]
 
 
 def _counts(evidence: Evidence, cells: list[str]) -> list[str] | None:
-    """Where a column counts 1, 2, 1, 2, 3, ..., which count each trial is in."""
-    counts = ["(count 1)"] * len(cells)
+    """Where a column counts 1, 2, 1, 2, 3, ..., which count each trial is in.
+
+    A few people may have no answer on the first trial of a count.
+    """
+    counts, uneven = ["(count 1)"] * len(cells), 0
     for own in evidence.people.values():
-        count = 1
+        count, is_even = 1, True
         for before, now in pairwise(own):
             if int(cells[now]) <= int(cells[before]):
-                if int(cells[now]) > 1 or cells[now] == cells[before]:
-                    return None
+                is_even &= int(cells[now]) <= 1 and cells[now] != cells[before]
                 count += 1
             counts[now] = f"(count {count})"
-    return counts
+        uneven += not is_even
+    return counts if 3 * uneven <= len(evidence.people) else None
 
 
-def _ask(
+def ask_about_rows(
     evidence: Evidence, column: str, parts: list[str], part: str, why: str, stops: bool
 ) -> Doubt:
-    if part.startswith("(count"):
+    """Are the trials in this one of the column's `parts` test trials?"""
+    if part.startswith(("(count", "(like")):
         rows = f"before '{column}' starts again"
+        if part.startswith("(like"):
+            rows = (
+                f"whose '{column}' is like '{evidence.trials[parts.index(part)].row[column][:80]}'"
+            )
         advice = "If not, leave them out with judgments.prepare. If so, add to judgments.keep"
         example = f'{{{column}: "{FILLED}"}}'
     else:
@@ -115,23 +129,29 @@ def _practice(
     if depends_only_on(parts, outcomes):
         return
     for part in dict.fromkeys([parts[0], min(sizes, key=sizes.__getitem__)]):
-        if list(sizes.values()).count(sizes[part]) > 1 or sizes[part] == max(sizes.values()):
+        is_odd_size = sum(_are_alike(size, sizes[part]) for size in sizes.values()) == 1
+        is_short = is_odd_size and sizes[part] < max(sizes.values())
+        if not (is_short or part == parts[0]):
             continue
         signs = Counter(sign for own in people for sign in _signs(evidence, own, parts, part))
-        shown = {sign for sign in signs if signs[sign] >= _NEARLY_ALL * len(people)}
+        shown = {sign for sign in signs if signs[sign] >= NEARLY_ALL * len(people)}
         why = "They are a short first part, as practice is. "
         if {"first", "again", "unbalanced"} <= shown:
-            yield _ask(evidence, column, parts, part, why, stops=True)
+            yield ask_about_rows(
+                evidence, column, parts, part, why, stops=is_short or len(people) > 2
+            )
+        elif not is_short:
+            continue
         elif {"first", "again", "several"} <= shown:
             is_sure = len(people) > 2 and not _is_one_block(parts, part, divisions)
-            yield _ask(evidence, column, parts, part, why, stops=is_sure)
+            yield ask_about_rows(evidence, column, parts, part, why, stops=is_sure)
         elif "unbalanced" in shown and len(sizes) <= 3:
             why = "They add to items that would otherwise come equally often, as practice does. "
-            yield _ask(evidence, column, parts, part, why, stops=False)
+            yield ask_about_rows(evidence, column, parts, part, why, stops=False)
         elif {"first", "several"} <= shown and 3 * sizes[part] <= len(parts) and len(people) > 1:
             kinds = [(item.test, item.grammatical, item.structure) for item in evidence.items]
             if not (depends_only_on(parts, kinds) or _is_one_block(parts, part, divisions)):
-                yield _ask(evidence, column, parts, part, why, stops=False)
+                yield ask_about_rows(evidence, column, parts, part, why, stops=False)
 
 
 def _signs(evidence: Evidence, own: list[int], parts: list[str], part: str) -> list[str]:
@@ -140,11 +160,15 @@ def _signs(evidence: Evidence, own: list[int], parts: list[str], part: str) -> l
     rest = Counter(evidence.sentences[i] for i in own if parts[i] != part)
     if not 0 < marked.total() < rest.total():
         return []
+    # Where some trials have no answer, most items still come equally often.
+    most, total = max(rest.values()), rest + marked
+    is_even = 4 * list(rest.values()).count(most) >= 3 * len(rest)
+    has_extra = is_even and 0 < 2 * sum(n > most for n in total.values()) <= len(total)
     signs = {
         "first": all(parts[i] == part for i in own[: marked.total()]),
         "several": marked.total() > 1,
-        "again": marked.keys() <= rest.keys(),
-        "unbalanced": len(set(rest.values())) == 1 < len(set((rest + marked).values())),
+        "again": 3 * len(marked.keys() & rest.keys()) >= 2 * len(marked),
+        "unbalanced": has_extra or len(set(rest.values())) == 1 < len(set(total.values())),
     }
     return [sign for sign, is_shown in signs.items() if is_shown]
 
@@ -153,9 +177,15 @@ def _is_one_block(parts: list[str], part: str, divisions: list[tuple[str, list[s
     """Whether some column divides the trials into equal blocks, of which this part is one."""
     size = parts.count(part)
     return any(
-        set(Counter(blocks).values()) == {size} and depends_only_on(parts, blocks)
+        all(_are_alike(size, other) for other in Counter(blocks).values())
+        and depends_only_on(parts, blocks)
         for _, blocks in divisions
     )
+
+
+def _are_alike(size: int, other: int) -> bool:
+    """Whether two parts are as long as each other, but for trials with no answer."""
+    return min(size, other) >= NEARLY_ALL * max(size, other)
 
 
 def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[Doubt]:
@@ -169,7 +199,7 @@ def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[D
         (answer,), is_marked = given[part], [each == part for each in parts]
         marked = list(compress(items, is_marked))
         size, how_many = Counter(sum(is_marked[i] for i in own) for own in people).most_common(1)[0]
-        if size < 2 or how_many < _NEARLY_ALL * len(people) or len(set(marked)) < 2:
+        if size < 2 or how_many < NEARLY_ALL * len(people) or len(set(marked)) < 2:
             continue
         rest = [index for index, each in enumerate(parts) if each != part]
         seen = Counter(items[index] for index in rest)
@@ -184,7 +214,7 @@ def _one_button(evidence: Evidence, column: str, parts: list[str]) -> Iterator[D
         if is_unlikely or (is_first and len(marked) >= 6 and len(given) == 2):
             logged = evidence.answers[parts.index(part)]
             why = f"Each has the answer '{logged}', as on a screen with one button. "
-            yield _ask(evidence, column, parts, part, why, stops=True)
+            yield ask_about_rows(evidence, column, parts, part, why, stops=True)
 
 
 def _two_spellings(evidence: Evidence) -> Iterator[Doubt]:
@@ -202,7 +232,7 @@ def _two_spellings(evidence: Evidence) -> Iterator[Doubt]:
             len({evidence.answers[index] for index in own}.intersection(alike)) > 1
             for own in evidence.people.values()
         )
-        if mixing >= _NEARLY_ALL * len(evidence.people) and not coding.listed.issuperset(alike):
+        if mixing >= NEARLY_ALL * len(evidence.people) and not coding.listed.issuperset(alike):
             cause = (
                 f"people answer both '{alike[0]}' and '{alike[1]}' in '{evidence.response}', as if "
                 "one came from another screen, such as a confirmation. List the test's answers "
@@ -215,7 +245,7 @@ def _two_spellings(evidence: Evidence) -> Iterator[Doubt]:
 
 
 def check_numbers_of_trials(sessions: list[Session], settings: JudgmentSettings) -> Iterator[Doubt]:
-    """Doubts about any id that has far more trials than the others, as two people's would."""
+    """Doubts about any id that has more trials than the others, as two people's would."""
     by_condition: dict[str, list[Session]] = {}
     for session in sessions:
         by_condition.setdefault(session.condition, []).append(session)
@@ -227,13 +257,16 @@ def check_numbers_of_trials(sessions: list[Session], settings: JudgmentSettings)
             size = session.shown.total()
             repeats_more = _repeats(session) > _repeats(typical)
             is_odd = 2 * sizes[size] <= sizes[usual] or len(group) == 2
-            if size < 1.5 * usual or not is_odd or not (repeats_more or sizes[usual] > 1):
+            is_fixed = repeats_more and sizes[usual] >= NEARLY_ALL * (len(group) - 1) > 1
+            if size <= usual or (size < 1.5 * usual and not is_fixed):
+                continue
+            if not is_odd or not (repeats_more or sizes[usual] > 1):
                 continue
             message = (
                 f"{project_path(session.path)}: the participant '{session.name}' has {size:,} "
                 f"test trials, where others have {usual:,}. If two people share the id, "
-                "tell them apart in the file or with judgments.prepare, or list the id under "
-                "judgments.exclude."
+                "or one started again, mend that in the file or with judgments.prepare, or list "
+                "the id under judgments.exclude."
             )
             is_sure = size % usual == 0 and repeats_more and sizes[usual] > 1
             if is_sure and settings.columns.participant is None:
