@@ -177,6 +177,7 @@ def test_an_answer_in_brackets(study, form):
         "https://example.org/a.b/{}.mp3?v=2",
         '<audio src="s/{}.ogg" autoplay></audio>',
         '["{}.m4a"]',
+        "<p>{}&nbsp;</p>",
     ],
 )
 def test_a_recording_stands_for_its_string(study, form):

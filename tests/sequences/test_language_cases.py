@@ -285,6 +285,7 @@ def test_a_column_that_is_probably_harmless_gets_a_warning(conditions):
         ("s.txt", "a b\nc d\n*b a\n", r"line 3: does '\*' mark"),
         ("s.txt", "# heard first\na b\nc d\n", "line 1: does '#' mark"),
         ("s.txt", "a b\nc d\n\nTest items:\nb a\n", "line 4: is 'Test items:' a heading"),
+        ("s.csv", "stimulus\n<p>a b</p>\n", "has HTML tags"),
         ("s.csv", "stimulus\nab.wav\ncd.wav\n", "'ab.wav' names a file"),
         ("s.csv", "string,f\na,train/w\nb,train/x\nc,test/y\nd,test/z\n", "'f' divides the rows"),
         ("s.csv", "string,nReps\na b,2\nc d,2\n", "frequencies in 'nReps'"),
@@ -318,6 +319,7 @@ def test_rows_are_not_lost_or_pooled_by_a_slip(tmp_path):
     with pytest.raises(InputError, match="merged cells"):
         read("training", "", "test", "", x=["training"])
     assert "slip for 'training'" in read("training", "trainng", "training", "u", x=["training"])[0]
+    assert "slip for 'test'" in read("test", "test.", "test", "u", x=["test"])[0]
     assert read("training", "test", "training", "", x=["training"]) == []
     assert "whatever 'x' says (g..., u...)" in read("G1", "G2", "U1", "U2")[0]
     assert read("w1", "w2", "w3", "w4") == []

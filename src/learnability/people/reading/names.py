@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from html import unescape
 from urllib.parse import unquote
 
 from learnability.errors import suggest
@@ -27,7 +28,7 @@ def without_markup(text: str) -> str:
 
 def bare_words(text: str) -> list[str]:
     """The words without case, markup or punctuation: '<p>Pel-wadim</p>' has pel and wadim."""
-    return re.sub(r"<[^<>]*>|[\s_,-]+|\.$", " ", text).casefold().split()
+    return re.sub(r"<[^<>]*>|[\s_,-]+|\.$", " ", unescape(text)).casefold().split()
 
 
 class Names:

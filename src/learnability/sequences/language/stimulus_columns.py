@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import pairwise
+from unicodedata import normalize
 
 from learnability.errors import suggest
 from learnability.inputs.cells import Table, is_none, label
@@ -66,12 +67,13 @@ def _rows_lost_by_a_slip(table: Table, column: str, wanted: set[str]) -> list[st
             f"'{column}' is filled only at the top of each group, as with merged cells, so 'keep' "
             "would read just that row. Fill it in on every row.",
         )
+    usual = [each for each in wanted if sizes[each] > 1 and len(sizes) <= MOST_GROUPS]
     return [
         f"{table.path}, line {row.line}: 'keep' leaves out the one row whose '{column}' is "
         f"'{row[column]}'. Is that a slip for '{near[0]}'?"
         for row, cell in zip(table.rows, cells, strict=True)
-        if sizes[cell] == 1 and cell not in wanted and cell.isalpha() and len(sizes) <= MOST_GROUPS
-        if (near := get_close_matches(cell, [each for each in wanted if sizes[each] > 1], 1, 0.85))
+        if sizes[cell] == 1 and cell not in wanted and not cell[-1].isdigit()
+        if (near := get_close_matches(normalize("NFKC", cell), usual, 1, 0.85))
     ]
 
 

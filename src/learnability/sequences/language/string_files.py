@@ -37,6 +37,7 @@ from learnability.sequences.language.strings import (
 _STRING = ("string", "sentence", "stimulus", "item")
 _FREQUENCY = ("frequency", "count", "freq", "n")
 _MARKED = re.compile(r"([*#%]|//) ?[^\W\d_]")
+_HTML = re.compile(r"\w</(p|b|i|div|span|strong|h\d)>")
 _HEADING = re.compile(
     r"(?i)(training|test|practice|exposure|familiari[sz]ation|(un)?grammatical|phase|condition"
     r"|language|list)( (items|strings|sentences|words|stimuli|set|phase|list|\w))?:?"
@@ -210,6 +211,8 @@ def _refuse_other_lines(table: Table, column: str) -> None:
             )
         elif FILE_NAME.fullmatch(text.casefold()):
             cause = f"'{text[:80]}' names a file. Name the column of words with columns.string."
+        elif _HTML.search(text):
+            cause = f"'{text[:80]}' has HTML tags, which would be learned as words. Remove them."
         else:
             continue
         raise table.error(row, cause)
