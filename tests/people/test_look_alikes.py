@@ -155,7 +155,7 @@ def test_no_press_may_be_an_answer():
     assert said(table, keep={"response": "(filled)"}, **KEYS).count("no press") == 0
 
 
-def test_faint_signs_of_timeouts_leave_nothing_out():
+def test_faint_signs_of_timeouts_warn_too():
     t = truth(2)
     right = (t["yes"] == t["legal"]) & ~t["late"]
     table, times = t[["subject", "string"]].assign(correct=right), 400 + t.index.to_series()
@@ -173,13 +173,6 @@ def test_faint_signs_of_timeouts_leave_nothing_out():
     assert said(table.assign(rt=times, text=right.map({True: "good", False: ""})), **SCORE) == ""
     slider = logged(t, response=(2 + 4 * t["yes"]).mask(t["late"], 4), rt=times.mask(t["late"]))
     assert "each has '4' in 'response'" in said(slider, scale=[2, 6])
-
-
-def test_someone_with_only_timeouts_is_left_out():
-    t = truth()
-    late = t["subject"] == 3
-    table = t[["subject", "string"]].assign(correct=(t["yes"] == t["legal"]) & ~late, timeout=late)
-    assert [p.participant for p in read(table, **SCORE).participants if p.left_out] == ["3"]
 
 
 def test_an_empty_column_of_keys_is_no_response():

@@ -104,9 +104,8 @@ def test_a_timeout_that_is_scored_as_wrong(column, usual, late):
     assert read(table, **score).warnings == []
     table.loc[table.index[table["correct"] == 0][:5], column] = late
     found = read(table, **score)
-    assert found.trials == read(table.drop(table.index[table["correct"] == 0][:5]), **score).trials
     (warning,) = found.warnings
-    assert f"by '{column}', 5 of the 31 trials" in warning and "judgments.keep" in warning
+    assert len(found.trials) == 96 and f"by '{column}', 5 trials may have had no answer" in warning
     as_wrong = read(table, keep={column: ["(filled)", "(blank)"]}, **score)
     assert (len(as_wrong.trials), as_wrong.warnings) == (96, [])
 

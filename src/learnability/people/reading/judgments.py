@@ -94,7 +94,6 @@ def gather(
     doubts = list(reader.doubts(kept))
     if grave := next((doubt for doubt in doubts if doubt.stops), None):
         raise InputError(grave.message)
-    kept = [session for session in kept if not session.left_out]
     warnings = [*(doubt.message for doubt in doubts), *_about_keep(reader, kept)]
     return Judgments(
         source=source,

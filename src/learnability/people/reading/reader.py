@@ -14,7 +14,7 @@ from learnability.people.reading.checks.answers import check_answers
 from learnability.people.reading.checks.copies import check_copies
 from learnability.people.reading.checks.evidence import AnsweredTrial, Doubt, Evidence
 from learnability.people.reading.checks.repeats import check_repeats
-from learnability.people.reading.checks.timeouts import check_silence, find_timeouts
+from learnability.people.reading.checks.timeouts import check_silence, check_timeouts
 from learnability.people.reading.checks.trials import (
     check_numbers_of_trials,
     check_rows,
@@ -25,7 +25,6 @@ from learnability.people.reading.conditions import ConditionReader
 from learnability.people.reading.files import TrialFile
 from learnability.people.reading.items import NOT_A_TRIAL, GivenTest, Responses, read_response
 from learnability.people.reading.sessions import (
-    NO_ANSWER,
     NOT_FINISHED,
     SOURCES,
     Session,
@@ -196,7 +195,7 @@ class SessionReader:
         session.condition = only or "; ".join(self.conditions.in_order(seen))
 
     def doubts(self, kept: list[Session]) -> Iterator[Doubt]:
-        """Leave out timeouts that were scored as wrong, and give every sign of a misreading."""
+        """Every sign, in files from other software, that these sessions were misread."""
         coding = AnswerCoding(self.settings.responses, *self.question(kept))
         sessions = [session for session in kept if id(session) in self.answered]
         alike: dict[tuple[tuple[str, str | None], ...], list[Session]] = {}
@@ -205,23 +204,13 @@ class SessionReader:
         for roles, group in alike.items():
             trials = [trial for session in group for trial in self.answered[id(session)]]
             evidence = Evidence(trials, dict(roles), coding, self.settings)
-            late, about_timeouts = find_timeouts(evidence)
-            if about_timeouts:
-                yield about_timeouts
+            yield from check_timeouts(evidence)
             yield from check_silence(group, evidence)
             yield from check_copies(evidence)
             yield from check_rows(evidence)
             yield from check_answers(evidence)
             yield from check_repeats(evidence)
-            self._leave_out({id(trials[index]) for index in late}, group)
-        yield from check_numbers_of_trials([s for s in sessions if s.answers], self.settings)
-
-    def _leave_out(self, trial_ids: set[int], sessions: list[Session]) -> None:
-        for session in sessions:
-            pairs = zip(session.answers, self.answered[id(session)], strict=True)
-            session.answers = [answer for answer, trial in pairs if id(trial) not in trial_ids]
-            if not session.answers:
-                session.left_out = NO_ANSWER
+        yield from check_numbers_of_trials(sessions, self.settings)
 
     def check_conditions(self) -> None:
         """Stop if only some of the files have a column of conditions."""

@@ -17,7 +17,6 @@ from learnability.people.records import Exposure, Production, Reply
 from learnability.people.settings import JudgmentSettings, Source
 
 SOURCES: tuple[str, ...] = get_args(Source)
-NO_ANSWER = "no answer to any test trial"
 NOT_FINISHED = "did not finish the experiment"
 
 
@@ -109,7 +108,7 @@ def choose_sessions(sessions: list[Session], settings: JudgmentSettings) -> None
     for session in sessions:
         by_name.setdefault(session.name.casefold(), []).append(session)
         if not (session.answers or session.exposure):
-            session.left_out = session.left_out or NO_ANSWER
+            session.left_out = session.left_out or "no answer to any test trial"
     for name, reason in settings.exclude.items():
         if name.casefold() not in by_name:
             nearest = suggest(name, [session.name for session in sessions])

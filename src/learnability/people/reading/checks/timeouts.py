@@ -18,11 +18,8 @@ _SAYS_TIMEOUT = re.compile(r"timed?out|tooslow|noresponse|noanswer|missed")
 _BEYOND_CHANCE = 0.001
 
 
-def find_timeouts(evidence: Evidence) -> tuple[list[int], Doubt | None]:
-    """The places of scores that plainly stand for no answer, and what to tell the user.
-
-    Where the signs are less plain, no trial is given, and the warning asks.
-    """
+def check_timeouts(evidence: Evidence) -> Iterator[Doubt]:
+    """A warning, if some trials may have had no answer. Labs differ on how those should count."""
     meanings = {evidence.coding.meanings.get(answer) for answer in set(evidence.answers)}
     is_score = is_read_as_score(evidence) or meanings <= {"target", "foil"}
     right, answers = evidence.were_right or [], evidence.answers
@@ -35,23 +32,18 @@ def find_timeouts(evidence: Evidence) -> tuple[list[int], Doubt | None]:
         (answer,), response = given, evidence.response
         alike = answers.count(answer)
         keep = f'add to judgments.keep {{{column}: ["{FILLED}", "{BLANK}"]}}.'
-        if is_score and _is_plain(evidence, column, places, alike):
-            cause = (
-                f"by '{column}', {len(places):,} of the {alike:,} trials that '{response}' scores "
-                "as wrong had no answer, as after a timeout. They are left out, as any blank "
-                f"answer is. To count them as wrong, {keep}"
-            )
-            return places, evidence.doubt(places[0], cause, stops=False)
         is_no_go = len(places) == alike > FEW * len(answers)  # no press is then an answer
         is_unlikely = not is_no_go and _is_unlikely(evidence, places)
-        if is_unlikely or (is_score and _tells_of_answers(column)):
+        names = squeeze(column), squeeze(evidence.unread[column][places[0]])
+        is_named = _tells_of_answers(column) or any(map(_SAYS_TIMEOUT.fullmatch, names))
+        if is_unlikely or (is_score and is_named):
             cause = (
                 f"by '{column}', {counted(len(places), 'trial')} may have had no answer, as after "
                 f"a timeout, since each has '{answer}' in '{response}'. They count as answers. To "
                 f"leave them out, blank their '{response}' with judgments.prepare. Otherwise {keep}"
             )
-            return [], evidence.doubt(places[0], cause, stops=False)
-    return [], None
+            yield evidence.doubt(places[0], cause, stops=False)
+            return
 
 
 def _marked(evidence: Evidence, is_score: bool) -> Iterator[tuple[str, list[int]]]:
@@ -100,26 +92,6 @@ def _is_unlikely(evidence: Evidence, places: list[int]) -> bool:
     """Whether so many trials would seldom all have the first one's answer by chance."""
     share = evidence.answers.count(evidence.answers[places[0]]) / len(evidence.answers)
     return share ** len(places) < _BEYOND_CHANCE
-
-
-def _is_plain(evidence: Evidence, column: str, places: list[int], wrong: int) -> bool:
-    """Whether the column shows that nothing was pressed, and no other shows that something was.
-
-    Times may have been blanked for all errors, and a blank key may belong to another question.
-    """
-    cells, says = evidence.unread[column], _SAYS_TIMEOUT.fullmatch
-    if says(squeeze(column)) or all(says(squeeze(cells[index])) for index in places):
-        return True
-    if len(places) == wrong or not _shows_no_answer(column, cells[places[0]]):
-        return False
-    if "." in column and column.split(".")[0] == evidence.response.split(".")[0]:
-        return True  # PsychoPy and E-Prime name each after the screen
-    for other in filter(_tells_of_answers, evidence.unread):
-        own = evidence.unread[other]
-        late = set(_at_the_deadline(own)) if TIME_NAME.fullmatch(other) else set()
-        if not all(index in late or _shows_no_answer(other, own[index]) for index in places):
-            return False
-    return True
 
 
 def check_silence(sessions: list[Session], evidence: Evidence) -> Iterator[Doubt]:
