@@ -201,3 +201,14 @@ def test_one_mark_for_no_answer_needs_no_list():
     t = truth()
     found = read(logged(t).fillna("-99"), responses=KEYS["responses"] | {"missing": -99})
     assert found.trials == read(logged(t)).trials
+
+
+@pytest.mark.parametrize(
+    ("column", "usual", "marked"),
+    [("exclude", 0, 1), ("Included", "yes", "no"), ("DistributionChannel", "anonymous", "preview")],
+)
+def test_people_whom_the_file_marks_to_be_left_out(column, usual, marked):
+    t = truth()
+    table = logged(t, **{column: np.where(t["subject"] < 2, marked, usual)})
+    assert f"whose '{column}' is '{marked}'" in said(table)
+    assert said(table, keep={column: str(usual)}, **KEYS) == ""

@@ -20,6 +20,7 @@ _WITHIN_A_SESSION = re.compile(
 )
 """Headers of columns that change within one person's session, and so cannot tell people apart."""
 _SAYS_PRACTICE = re.compile(r"(?i)prac(?!tical|ti[cs]ed)|warm.?up")
+_SAYS_EXCLUDED = re.compile(r"(is|to)?(exclu|inclu|outlier|reject)\w{0,8}|(survey)?preview")
 _LAST_NUMBER = re.compile(r"^-?\d+[.,]\d+$|\d+(?=\D*$)")
 """Without it, `P1` and `P2` have one form, and `1` and `2` another. A measure has just one."""
 _MOST_PARTS = 20
@@ -41,6 +42,7 @@ def check_rows(evidence: Evidence) -> Iterator[Doubt]:
         elif evidence.varies_within_someone(parts):
             yield from _one_button(evidence, column, parts)
             yield from _practice(evidence, column, parts, divisions)
+        yield from _marked_to_exclude(evidence, column, parts)
     yield from _two_spellings(evidence)
 
 
@@ -118,6 +120,17 @@ def _called_practice(evidence: Evidence, column: str, parts: list[str]) -> str |
     if _SAYS_PRACTICE.search(column) and len(sizes) == 2 and evidence.varies_within_someone(parts):
         return min(sizes, key=sizes.__getitem__)
     return None
+
+
+def _marked_to_exclude(evidence: Evidence, column: str, parts: list[str]) -> Iterator[Doubt]:
+    """The header or a cell speaks of exclusion, or of a preview, as Qualtrics calls a rehearsal."""
+    sizes = Counter(parts)
+    marked = [part for part in sizes if _SAYS_EXCLUDED.fullmatch(squeeze(part))]
+    if 1 < len(sizes) <= 3 and (marked or _SAYS_EXCLUDED.fullmatch(squeeze(column))):
+        part = min(marked or sizes, key=sizes.__getitem__)
+        if not (marked and evidence.varies_within_someone(parts)):  # a task may be so named
+            why = "The file may mark them, or the others, to be left out. "
+            yield ask_about_rows(evidence, column, parts, part, why, stops=False)
 
 
 def _practice(
