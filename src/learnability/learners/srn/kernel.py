@@ -51,6 +51,10 @@ def slope(activation: Value) -> Value:
     return (-activation).fma(activation, activation)
 
 
+def unless_spent(change: Value) -> Value:
+    return change.where(abs(change).compare(">", SPENT), 0)
+
+
 def lane_sums(vectors: Sequence[Value]) -> Value:
     """Lane i is the sum of vector i, as ((0 + 2) + (1 + 3)) + ((4 + 6) + (5 + 7))."""
     for left, right in (
@@ -118,21 +122,28 @@ class ForwardPass:
                 hidden[first] = logistic(net[first]).where(real, 0)
 
     def outputs(self, hidden: Array) -> Iterator[tuple[Index, Value]]:
-        """Each vector of output units: where it starts, and its activations."""
-        lanes = self.shape.output_lanes
+        """Each vector of output units: where it starts, and its activations.
 
-        def activations(first: Index, count: int) -> Value:
+        All the sums come first, since a logistic's long chain of steps would hold up the next.
+        """
+        shape, lanes = self.shape, self.shape.output_lanes
+        nets = self.code.array(shape.padded_outputs).in_lanes(lanes)
+        biases = self.output_bias.in_lanes(lanes)
+
+        def add_up(first: Index, count: int) -> None:
             net = self.output_net(hidden, first, count)
             if lanes > NARROW:
                 upper = self.output_net(hidden, first + NARROW, max(0, count - NARROW))
                 net = net.shuffle(upper, range(lanes))
-            return logistic(net + self.output_bias.in_lanes(lanes)[first])
+            nets[first] = net + biases[first]
 
-        whole, rest = divmod(self.shape.outputs, lanes)
+        whole, rest = divmod(shape.outputs, lanes)
         for vector in self.code.loop(whole):
-            yield vector * lanes, activations(vector * lanes, lanes)
+            add_up(vector * lanes, lanes)
         if rest:
-            yield whole * lanes, activations(whole * lanes, rest)
+            add_up(whole * lanes, rest)
+        for vector in self.code.loop(shape.padded_outputs // lanes, unroll=True):
+            yield vector * lanes, logistic(nets[vector * lanes])
 
     def output_net(self, hidden: Array, first: Index, count: int) -> Value:
         """What up to eight output units receive. Each has eight partial sums on any CPU."""
@@ -223,33 +234,14 @@ class BackwardPass:
                     row[column] = weights
                 total.value = following.fma(weights, total.value)
 
-    def localist_rows(self, tile: Index, deltas: list[Value], word: Value, moving: Array) -> None:
-        """Update the row of the unit that is on, and the rows that still have momentum.
-
-        `moving` holds a count, then that many units. The other rows would not change.
-        """
-        network, shape, code = self.network, self.network.shape, self.network.code
-
-        def update(unit: Value, activation: Value | None) -> Value:
-            row, largest = network.row(tile, shape.first_input + unit), code.vector(0)
-            for column, delta in zip(network.columns, deltas, strict=True):
-                change = self.momentum * row[shape.tile + column]
-                if activation is not None:
-                    change = activation.fma(delta, change)
-                size = abs(change)
-                row[shape.tile + column] = change = change.where(size.compare(">", SPENT), 0)
-                row[column] = row[column] + change
-                largest = size.where(size.compare(">", largest), largest)
-            return largest.compare(">", SPENT).any()
-
-        on, kept = network.units.integer(word), Variable(code.integer(0))
-        for place in code.loop(moving.integer(0)):
-            unit = moving.integer(1 + place)
-            with code.when(unit.compare("!=", on)):
-                moving[1 + kept.value] = unit
-                kept.value += update(unit, None)
-        moving[1 + kept.value] = on
-        moving[0] = kept.value + update(on, network.inputs.spread(word))
+    def localist_row(self, tile: Index, deltas: list[Value], word: Value) -> None:
+        """Update the row of the unit that is on. The others `coast`."""
+        network, shape = self.network, self.network.shape
+        row = network.row(tile, shape.first_input + network.units.integer(word))
+        activation = network.inputs.spread(word)
+        for column, delta in zip(network.columns, deltas, strict=True):
+            change = unless_spent(activation.fma(delta, self.momentum * row[shape.tile + column]))
+            row[shape.tile + column], row[column] = change, row[column] + change
 
     def hidden_layer(
         self,
@@ -257,7 +249,6 @@ class BackwardPass:
         deltas: list[Value],
         contexts: tuple[Array, Array],
         words: tuple[Value, Value],
-        moving: Array,
     ) -> list[Variable]:
         """Update a tile's incoming weights. Give the next net input, summed as in `hidden_net`."""
         network, shape = self.network, self.network.shape
@@ -268,10 +259,33 @@ class BackwardPass:
         ]
         self.hidden_rows(network.row(tile, 1), shape.context, deltas, contexts, sums)
         if shape.localist:
-            self.localist_rows(tile, deltas, words[0], moving + tile * (shape.inputs + 1))
+            self.localist_row(tile, deltas, words[0])
             network.add_localist_input(sums, tile, words[1])
         else:
             now, then = (network.inputs + word * shape.inputs for word in words)
             first = network.row(tile, shape.first_input)
             self.hidden_rows(first, shape.inputs, deltas, (now, then), sums)
         return sums
+
+
+def coast(network: ForwardPass, momentum: Value, unit: Index, sweeps: Value) -> None:
+    """Move a localist unit's weights by their momentum, for some sweeps in which it was off.
+
+    Nothing reads them until it is next on, so those sweeps are done together, in registers.
+    """
+    shape, code = network.shape, network.code
+    for tile in code.loop(shape.tiles):
+        row = network.row(tile, shape.first_input + unit)
+        weights = [Variable(row[column]) for column in network.columns]
+        changes = [Variable(row[shape.tile + column]) for column in network.columns]
+        left = Variable(sweeps)
+        for _ in code.countdown(left):
+            largest = code.vector(0)
+            for weight, change in zip(weights, changes, strict=True):
+                change.value *= momentum
+                size, change.value = abs(change.value), unless_spent(change.value)
+                weight.value += change.value
+                largest = size.where(size.compare(">", largest), largest)
+            left.value *= largest.compare(">", SPENT).any()  # stop once all are at rest
+        for column, weight, change in zip(network.columns, weights, changes, strict=True):
+            row[column], row[shape.tile + column] = weight.value, change.value

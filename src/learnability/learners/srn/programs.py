@@ -10,9 +10,9 @@ import numba
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from learnability.learners.srn.kernel import BackwardPass, ForwardPass
+from learnability.learners.srn.kernel import BackwardPass, ForwardPass, coast
 from learnability.learners.srn.layout import Shape
-from learnability.learners.srn.vectors import NARROW, WIDE, Array, Code, Value, Variable
+from learnability.learners.srn.vectors import NARROW, WIDE, Array, Code, Index, Value, Variable
 
 # Read on import, so that it describes the code in memory even if a file is edited later.
 SOURCES = ("kernel.py", "layout.py", "network.py", "programs.py", "vectors.py")
@@ -35,10 +35,11 @@ def widest_lanes() -> int:
 def write_training(network: ForwardPass, squared_error: bool, *arguments: Any) -> None:
     """Go round a list of sweeps.
 
+    `updated` starts at 0, and holds the sweeps for which each localist input's row is up to date.
     `last` brings the hidden activations in and takes them out, and then has room for two contexts.
     If one more array is given, it gets a row of outputs for each sweep, from before the update.
     """
-    targets, words, target_rows, resets, period, start, count, rule, moving, last = arguments[:10]
+    targets, words, target_rows, resets, period, start, count, rule, updated, last = arguments[:10]
     code, shape, size = network.code, network.shape, network.shape.padded_hidden
     rate, momentum = rule.spread(0), rule.spread(1)
     net, hidden, output_deltas = map(code.array, (size, size, shape.padded_outputs))
@@ -48,6 +49,12 @@ def write_training(network: ForwardPass, squared_error: bool, *arguments: Any) -
     position, side = Variable(start), Variable(code.integer(0))
     network.copy_context(contexts, hidden, resets.integer(start))
     network.hidden_net(net, contexts, words.integer(start))
+
+    done = Variable(code.integer(0))
+
+    def bring_up_to_date(unit: Index) -> None:
+        coast(network, momentum, unit, done.value - updated.integer(unit))
+        updated[unit] = done.value
 
     def sweep(skip_store: bool = False, catch_up: bool = False) -> None:
         backward = BackwardPass(network, rate, momentum, squared_error, skip_store, catch_up)
@@ -64,9 +71,14 @@ def write_training(network: ForwardPass, squared_error: bool, *arguments: Any) -
         for outputs in arguments[10:]:
             write_outputs(network, hidden, outputs + now * shape.padded_outputs)
         backward.output_deltas(output_deltas, hidden, target)
+        done.value += 1
+        if shape.localist:
+            on, next_on = map(network.units.integer, both_words)
+            updated[on] = done.value  # by `hidden_layer`, below
+            bring_up_to_date(next_on)
         for tile in code.loop(shape.tiles):
             deltas = backward.output_layer(tile, hidden, output_deltas)
-            sums = backward.hidden_layer(tile, deltas, (context, next_context), both_words, moving)
+            sums = backward.hidden_layer(tile, deltas, (context, next_context), both_words)
             network.store(net, tile, sums)
 
     pairs = count // 2
@@ -75,6 +87,9 @@ def write_training(network: ForwardPass, squared_error: bool, *arguments: Any) -
         sweep(catch_up=True)
     for _ in code.loop(count - 2 * pairs):
         sweep()
+    if shape.localist:
+        for unit in code.loop(shape.inputs):
+            bring_up_to_date(unit)
     network.copy(last, hidden)
 
 

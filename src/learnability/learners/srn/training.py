@@ -20,7 +20,7 @@ Flags = NDArray[np.bool_]
 Stretch = tuple[Indices, Indices, Flags, int, int]
 
 RESHUFFLED_SWEEPS = 2**15  # about how much of a reshuffled stream is in memory at once
-FEWEST_LOCALIST_INPUTS = 16  # with fewer, updating every row is quicker than listing some
+FEWEST_LOCALIST_INPUTS = 16  # with fewer, updating every row is about as quick
 
 Frozen = tuple[Shape, tuple[Floats, Floats, Floats, Indices], int]
 
@@ -132,15 +132,14 @@ def _train(
     padded_targets[:, : shape.outputs] = _codes(targets, shape.outputs)
     scratch = aligned_zeros(3 * shape.padded_hidden)
     scratch[: shape.hidden] = state.context
-    # Every localist row starts as moving. The first sweep drops those that have no momentum.
-    moving = np.tile(np.r_[shape.inputs, : shape.inputs], shape.tiles)
-    settings = (np.array([rule.rate, rule.momentum], dtype=np.float32), moving, scratch)
+    settings = np.array([rule.rate, rule.momentum], dtype=np.float32)
 
     program = compiled("squared" if rule.error == "squared" else "entropy", shape)
     for words, following, resets, position, count in stretches:
         rows = (_rows(words, len(inputs)), _rows(following, len(targets)))
         sweeps = (*rows, _flags(resets, len(words)), len(words), int(position), int(count))
-        program((*network, padded_targets, *sweeps, *settings, *outputs))
+        updated = np.zeros(shape.inputs, np.int64)
+        program((*network, padded_targets, *sweeps, settings, updated, scratch, *outputs))
     context = scratch[: shape.hidden] if shape.context else state.context
     return State(*unpack(shape, tiles, biases), context.copy())
 

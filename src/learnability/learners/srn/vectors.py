@@ -207,6 +207,18 @@ class Code:
             with cgutils.for_range(self.builder, self.integer(count).raw) as loop:
                 yield Value(self.builder, loop.index)
 
+    def countdown(self, left: Variable) -> Iterator[None]:
+        """Like `while left > 0: left -= 1`, and the body may change `left` too."""
+        test, body, end = (self.builder.append_basic_block() for _ in range(3))
+        self.builder.branch(test)
+        with self.builder.goto_block(test):
+            self.builder.cbranch(left.value.compare(">", 0).raw, body, end)
+        self.builder.position_at_end(body)
+        left.value -= 1
+        yield
+        self.builder.branch(test)
+        self.builder.position_at_end(end)
+
     def when(self, condition: Value) -> Any:
         """Like `if`, for use in a `with` statement."""
         return self.builder.if_then(condition.raw)
