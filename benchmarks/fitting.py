@@ -56,8 +56,11 @@ FITS: dict[str, Any] = {
 }
 
 
-def formula(studies: int = 150) -> pd.DataFrame:
-    """100 people answer each item. Noise in people and items is an SD in log odds."""
+def formula(studies: int = 1000) -> pd.DataFrame:
+    """100 people answer each item. Noise in people and items is an SD in log odds.
+
+    Where they do not vary, the rate is far from 95%, and a tenth of the studies show that.
+    """
     ranges, item = {"peak": Range(between=(1, 10))}, np.tile(np.arange(12), 100)
     candidates, person, rows = draw_candidates(ranges, 64), np.arange(len(item)) // 12, []
 
@@ -69,7 +72,8 @@ def formula(studies: int = 150) -> pd.DataFrame:
     for question, (of_people, of_runs) in product(("yes_no", "rating"), noises):
         measure, covered, widths = JUDGMENTS[question], [], []
         design = of_trials(measure, 0 * item, item, person, item)
-        for random in map(np.random.default_rng, range(1000, 1000 + studies)):
+        count = studies if of_people else studies // 10
+        for random in map(np.random.default_rng, range(1000, 1000 + count)):
             true = random.uniform(2, 9)
             odds = (3 * tuning(true) - 1.5 + random.normal(0, of_people, 12))[item]
             odds += random.normal(0, of_people, 100)[person]
@@ -79,7 +83,7 @@ def formula(studies: int = 150) -> pd.DataFrame:
             found = fit_settings(people, fitted)[0].iloc[0]
             covered.append(found["low"] <= true <= found["high"])
             widths.append((found["high"] - found["low"]) / 9)
-        rows.append((question, of_people, of_runs, studies, np.mean(covered), np.median(widths)))
+        rows.append((question, of_people, of_runs, count, np.mean(covered), np.median(widths)))
         print(*rows[-1], flush=True)
     columns = ["question", "sd_of_people_and_items", "sd_of_runs", "studies"]
     return pd.DataFrame(rows, columns=[*columns, "covered", "share_of_range"]).round(3)

@@ -6,7 +6,8 @@ That limit is right for independent trials and exact predictions, and is raised 
 
 - Participants and items vary. The limit grows by the ratio of the variance over them to the
   variance over trials (the design effect of Rao & Scott, 1984), with Student's t for the normal. It
-  is at least what the best candidate's misfit to a test's items implies, as in a quasi-likelihood.
+  is at least what the best candidate's misfit to a test's items implies, as in a quasi-likelihood,
+  whether items stray evenly in their mean answers or in their log odds.
 - A random learner's predictions would differ a little with other seeds.
 
 A setting's interval spans the candidates that are left.
@@ -14,11 +15,12 @@ A setting's interval spans the candidates that are left.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import optimize, special
 
 from learnability.comparison.measures import Judgment
 from learnability.comparison.observations import Observations
@@ -34,6 +36,8 @@ NEARLY_ALL, NEAR_END = 0.9, 0.02
 """Shares of a range."""
 ESTIMATES = ["setting", "estimate", "low", "high", "rule", "at_bound", "determined", "warning"]
 _TIE = 1e-6
+_WIDEST = 100.0
+"""A variance in log odds that puts nearly every item at one end of the scale."""
 _AT_ONCE = 2_000_000
 """Candidates times rows. It bounds the memory."""
 
@@ -95,8 +99,15 @@ def _profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
     least = losses(evidence, *best)
     per_loss = 2 * np.log(2) if measure.in_bits else weight.sum() / max(least @ weight, 1e-12)
     deviance = per_loss * (loss - loss[best]).clip(0)
-    expected = measure.expected(observations, evidence[best[0]][best[1]], links[best[0]][best[1]])
-    limit = np.full(loss.shape, _limit_from_misfit(observations, expected, len(fitted.ranges)))
+    limit = np.full(loss.shape, CHI_SQUARE)
+    if isinstance(measure, Judgment):
+        by_kind = measure.predict(links[best[0]][best[1]], evidence[best[0]][best[1]])
+        misfit = _Misfit(observations, by_kind, len(fitted.ranges))
+        size = max(1, _AT_ONCE // len(by_kind))
+        for rule, start in product(range(len(rules)), range(0, loss.shape[1], size)):
+            some = slice(start, start + size)
+            rivals = measure.predict(links[rule][some, None], evidence[rule][some])
+            limit[rule, some] = misfit.limits(rivals)
 
     doubted = np.argwhere(deviance > limit)
     size = max(1, _AT_ONCE // len(weight))
@@ -124,18 +135,51 @@ def _profile(observations: Observations, fitted: Fitted) -> pd.DataFrame:
     )
 
 
-def _limit_from_misfit(observations: Observations, expected: np.ndarray, settings: int) -> float:
+class _Misfit:
     """The deviance that chance could give, if all items stray as those do from the best fit.
 
     A fit follows the very items that tell candidates apart, so they alone would hide their noise.
+    Those are often the items near even odds, whose means an effect in log odds moves the most. So
+    an even spread would be too small for them, and that of Williams (1982) is taken if it is more.
     """
-    if not isinstance(observations.measure, Judgment):
-        return CHI_SQUARE
-    misses = observations.response - expected
-    of_items = np.bincount(observations.cell, misses)
-    df = max(1, len(of_items) - 2 - settings)
-    dispersion = (of_items @ of_items) / max(misses @ misses, 1e-12) * len(of_items) / df
-    return max(CHI_SQUARE, dispersion * special.fdtri(1, df, 0.95))
+
+    def __init__(self, observations: Observations, best: np.ndarray, settings: int) -> None:
+        """`best` has the prediction for each kind of trial."""
+        self.measure, self.best = observations.measure, best
+        misses = observations.response - best[observations.kind]
+        squares, of_trials = (
+            np.bincount(observations.cell, misses) ** 2,
+            max(misses @ misses, 1e-12),
+        )
+        df = max(1, len(squares) - 2 - settings)
+        self.quantile = special.fdtri(1, df, 0.95)
+        self.even = squares.sum() / of_trials * len(squares) / df
+
+        counts, sway = observations.totals(observations.cell, len(best))[0], best * (1 - best)
+        variance = sway if self.measure.in_bits else np.full(len(best), of_trials / len(misses))
+        self.by_kind, self.sways = counts.sum(axis=0) * variance, counts.multiply(sway).tocsr()
+        own, swayed = counts @ variance, self.sways.sum(axis=1) ** 2
+
+        def excess(between_items: float) -> float:
+            """Of Pearson's statistic over its df, at this variance of the items' log odds."""
+            return (squares / (own + between_items * swayed)).sum() - df
+
+        self.between_items = 0.0 if excess(0) <= 0 else _WIDEST
+        if excess(0) > 0 > excess(_WIDEST):
+            self.between_items = optimize.brentq(excess, 0, _WIDEST)
+
+    def limits(self, rivals: np.ndarray) -> np.ndarray:
+        """For each row of a candidate's predictions."""
+        ratio = np.full(len(rivals), self.even)
+        if self.between_items:
+            stakes = self._stakes(rivals) - self._stakes(self.best)
+            of_items = self.between_items * ((self.sways @ stakes.T) ** 2).sum(axis=0)
+            ratio = np.maximum(ratio, 1 + of_items / np.maximum(stakes**2 @ self.by_kind, 1e-30))
+        return np.maximum(CHI_SQUARE, self.quantile * ratio)
+
+    def _stakes(self, predicted: np.ndarray) -> np.ndarray:
+        """How much more an answer of 1 would cost than one of 0."""
+        return self.measure.loss(predicted, np.ones(1)) - self.measure.loss(predicted, np.zeros(1))
 
 
 def _limits_over_units(observations: Observations, shortfalls: np.ndarray) -> np.ndarray:
