@@ -20,11 +20,12 @@ import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit
 
-from learnability.comparison import RULES, observations, rules
+from learnability.comparison import RULES, observations, rules, verdict
 from learnability.comparison.measures import DURING_EXPOSURE, MEASURES
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import Observations
-from learnability.comparison.ranking import Key, compare
+from learnability.comparison.ranking import Key, compare, reliable_losses
+from learnability.comparison.reliability import least_signal
 from learnability.sequences.trace import Trace
 
 RESULTS = Path(__file__).parent / "results/calibration.csv"
@@ -131,6 +132,19 @@ def rivals(random: Random, shares: tuple[float, float]) -> Study:
     log_odds = MEAN + (shares @ values[:, 0])[trials.kind]
     evidence = {(str(n), "standardised"): each for n, each in enumerate(values)}
     return answered(trials, log_odds, NOISE, random), evidence
+
+
+def level_learner(random: Random, true: str, weakest: float) -> list[str]:
+    """Who is chosen, where 80 people choose among 16 pairs and one learner likes them all alike.
+
+    Its rival likes half of them as much, and the others by `weakest`. Each has 12 noisy runs.
+    """
+    trials, means = design("choice", 80, 16), {"level": 1, "rival": np.resize([1, weakest], 16)}
+    runs = {(n, "ratio"): random.normal(own, 0.5, (12, 16)).T for n, own in means.items()}
+    evidence = {key: own.mean(axis=1)[None] for key, own in runs.items()}
+    signals = {key: np.array([least_signal(own)]) for key, own in runs.items()}
+    people = answered(trials, np.resize(1.1 * means[true], 16)[trials.kind], NOISE, random)
+    return verdict.chosen(people, evidence, reliable_losses(people, evidence), lambda: signals)
 
 
 def logs(
@@ -242,6 +256,14 @@ def main(most: int) -> None:
         found = sum(compare(*make(random)).ranking[column].any() for _ in range(studies))
         rows.append((name, column, studies, round(100 * found / studies, 1)))
         print(*rows[-1], sep="\t", flush=True)
+    for true, weakest in product(("level", "rival"), (0, 0.7, 1)):
+        random = np.random.default_rng(1)
+        choices = [level_learner(random, true, weakest) for _ in range(most)]
+        for name in ("level", "rival"):
+            scenario = f"'{true}' is true, and the rival's weakest pairs have {weakest}"
+            share = round(100 * choices.count([name]) / most, 1)
+            rows.append((scenario, f"only '{name}' chosen", most, share))
+            print(*rows[-1], sep="\t", flush=True)
     table = pd.DataFrame(rows, columns=["scenario", "counted", "studies", "percent"])
     table.to_csv(RESULTS, index=False)
 

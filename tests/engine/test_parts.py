@@ -60,6 +60,27 @@ def test_joined_tables_are_those_of_one_job_and_follow_their_parts(config, monke
     assert current == [True, False, True, True, True, False]
 
 
+@pytest.mark.slow
+def test_a_recovery_is_shared_by_repeats_and_a_lost_part_alone_runs_again(config, monkeypatch):
+    study = STUDY.replace("{srn: {}, ", "{").replace("seeds: 3", "seeds: 2")
+    study += "    fit: {pairs: {smoothing: [1, 9]}}\n"
+    plan = config(study + "    recovery: {participants: [4, 6], repeats: 4, runs: 2}\n")
+    tables = Graph(plan, STEPS).jobs["recover_learners", "s"].outputs
+    run_here(*map(str, tables))
+    alone = [contents(path) for path in tables]
+
+    monkeypatch.setattr(parts, "REPEATS_SECONDS", 1e-6)
+    monkeypatch.setattr(parts, "MOST_PARTS", 3)
+    run_here(*map(str, tables))
+    assert [contents(path) for path in tables] == alone
+
+    graph = Graph(plan, STEPS)
+    shared = graph.jobs["recover_learners", "s"].parts
+    assert [part.settings["recovery_repeats"] for part in shared] == [[1], [2], [3, 4]]
+    shared[1].outputs[0].unlink()
+    assert [bool(graph.receipt(part)) for part in shared] == [True, False, True]
+
+
 @given(st.lists(st.lists(st.integers(1, 9), max_size=3), min_size=1), st.integers(1, 30))
 def test_each_simulation_is_in_one_part_and_in_order(sizes, count):
     cohorts = {

@@ -1,16 +1,20 @@
 """Recovery finds the true learner where the design allows it, and says so where it does not."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
 
 from learnability import Learner, run_study
-from learnability.comparison import BASELINE
+from learnability.comparison import BASELINE, verdict
 from learnability.comparison.informative_pairs import best_test
 from learnability.comparison.measures import JUDGMENTS
 from learnability.comparison.observations import of_trials
 from learnability.comparison.recovery import Noise, simulate_people, with_pilot
+from learnability.comparison.reliability import least_signal
+from learnability.comparison.sentences import ranking_sentences
 from learnability.errors import InputError
 from learnability.people.planning.sentences import of_power, of_recovery
 
@@ -32,7 +36,7 @@ def recovered(pairs, participants):
 
 
 def found(table):
-    return table[table["true"] == table["chosen"]].set_index("true")["share"]
+    return table[table["true"] == table["chosen"]].set_index("true")["alone"]
 
 
 @pytest.mark.slow
@@ -40,10 +44,43 @@ def test_part_words_cannot_tell_parser_from_an_ngram_but_sub_words_and_the_best_
     classic = recovered(PART_WORDS, 120)
     assert "cannot tell 'parser' from 'ngram'" in of_recovery(classic.recovery)
     assert np.allclose(classic.recovery.groupby("true")["share"].sum(), 1)
+    assert found(classic.recovery).max() <= 0.2
     assert set(classic.recovery.source) == {"simulated"}
     assert classic.possible_pairs.disagreement.is_monotonic_decreasing
     assert found(recovered(PART_WORDS + SUB_WORDS, 120).recovery).min() >= 0.8
     assert found(recovered(classic.best_pairs.to_numpy().tolist(), 40).recovery).min() >= 0.8
+
+
+@pytest.mark.slow
+def test_a_simulated_study_gets_the_same_verdict_from_the_report_as_from_the_recovery(
+    tmp_path, monkeypatch
+):
+    studies = []
+
+    def recorded(*arguments):
+        studies.append(simulate_people(*arguments))
+        return studies[-1]
+
+    monkeypatch.setattr("learnability.comparison.recovery.simulate_people", recorded)
+    study = SAFFRAN | {"tests": {"t": {"pairs": PART_WORDS + SUB_WORDS}}}
+    study["fit"] = {"ngram": {"smoothing": [0.01, 1]}}
+    asked = {"participants": [3, 400], "repeats": 1, "runs": 20, "between_items": 0}
+    choices = run_study(**study, recovery=asked).recovery_studies
+    path, said = tmp_path / "people.csv", []
+    by_study = choices.groupby(["participants", "true"], sort=False)["chosen"]
+    for people, (_, chosen) in zip(studies, by_study, strict=True):
+        trials = people.kinds.iloc[people.kind].rename(columns={"string": "target"})
+        names = [f"simulated {n}" for n in people.participant + 1]
+        answers = {"participant": names, "correct": people.response.astype(int)}
+        trials[["target", "foil"]].assign(**answers).to_csv(path, index=False)
+        real = run_study(**study, judgments={"path": str(path), "source": "simulated"})
+        ranking = real.people_ranking
+        rows = ranking.learner[ranking.chosen].str.removesuffix(" (fitted)")
+        assert (set(rows) or {BASELINE}) == set(chosen)
+        said.append(" ".join(ranking_sentences(ranking, real.people_differences)))
+    assert "no learner reliably beats" in said[0] and "chance" not in said[0]
+    assert "'parser' predicts best" in said[-2]
+    assert "rule out 'parser' as the whole cause, which leaves 'ngram" in said[-1]
 
 
 class Recency(Learner):
@@ -161,6 +198,32 @@ def test_the_noise_that_people_were_simulated_with_is_found_in_them_as_a_pilot(q
     assert with_pilot(Noise(0.9, 0, 0), pilot, {}).accuracy == pytest.approx(0.7, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    ("rival", "luck", "accuracy", "left"),
+    [
+        ([1, 0.1], 0.3, 0.75, ["level"]),
+        ([1, 1], 1, 0.75, ["level", "rival"]),  # only its runs' luck tells its pairs apart
+        ([1, 0.6], 0, expit([7, 4.2]), ["level", "rival"]),  # near ceiling, the link is flat
+        ([-1, -1], 0, 0.75, ["level"]),
+        ([1, 0.1], 0.3, 0.5, []),
+    ],
+)
+def test_where_nobody_beats_the_baseline_only_a_real_pattern_rules_a_learner_out(
+    rival, luck, accuracy, left
+):
+    random, trials = np.random.default_rng(1), design("choice", 1000)
+    people = replace(trials, response=1.0 * (random.random(10_000) < np.resize(accuracy, 10_000)))
+    runs = {
+        ("level", "ratio"): np.ones((10, 12)),
+        ("rival", "ratio"): np.resize(rival, (10, 1)) + random.normal(0, luck, (10, 12)),
+    }
+    evidence = {key: own.mean(axis=1)[None] for key, own in runs.items()}
+    signals = {key: [least_signal(own)] for key, own in runs.items()}
+    assert verdict.chosen(people, evidence, {}, lambda: signals) == left
+    del evidence["rival", "ratio"]
+    assert verdict.chosen(people, evidence, {}, lambda: signals) == []
+
+
 def test_the_best_test_has_pairs_that_favour_each_learner():
     chances = expit(np.array([[3, 3, 3, 3, 0, 1], [0, 0, 0, 0, 2, 1]]))
     assert set(best_test(chances, np.arange(12).reshape(6, 2), 2)) == {0, 4}
@@ -168,12 +231,12 @@ def test_the_best_test_has_pairs_that_favour_each_learner():
 
 def confusion(**shares):
     rows = [
-        (size, true, chosen, share)
+        (size, true, chosen, share, share)
         for true, by_size in shares.items()
         for size, own in zip((20, 40, 80), by_size, strict=True)
         for chosen, share in ((true, own), (BASELINE, 1 - own))
     ]
-    return pd.DataFrame(rows, columns=["participants", "true", "chosen", "share"])
+    return pd.DataFrame(rows, columns=["participants", "true", "chosen", "share", "alone"])
 
 
 def test_the_sentences_give_the_fewest_people_from_which_every_learner_is_found():

@@ -33,6 +33,8 @@ class Comparison:
     """Under each rule, the learners and the baseline, the likeliest first."""
     differences: pd.DataFrame
     """Under each rule, each two of them. `a` is the likelier."""
+    reliable: dict[Key, float]
+    """The held-out loss of each that beats the baseline."""
 
 
 @dataclass(frozen=True)
@@ -48,41 +50,40 @@ class _Result:
 def reliable_losses(
     observations: Observations, evidence: Mapping[Key, np.ndarray]
 ) -> dict[Key, float]:
-    """The held-out loss of each learner that beats the baseline, as `compare` would find it."""
-    baseline, fits, p_values = _fit_and_test(observations, evidence)
-    level = _result(observations, BASELINE, baseline, np.nan)
-    results = {
-        key: _result(observations, key[0], fit, p)
-        for key, fit, p in zip(evidence, fits, p_values, strict=True)
-    }
+    """What `compare` finds `reliable`, without the cost of its tables."""
+    return _reliable(*_fit_and_test(observations, evidence)[2:])
+
+
+def _reliable(level: _Result, results: Mapping[Key, _Result]) -> dict[Key, float]:
     return {key: own.loss for key, own in results.items() if _beats_baseline(own, level)}
 
 
 def _fit_and_test(
     observations: Observations, evidence: Mapping[Key, np.ndarray]
-) -> tuple[HeldOut, list[HeldOut], np.ndarray]:
-    """The baseline's fit, each learner's, and each learner's p for doing better than that."""
+) -> tuple[HeldOut, list[HeldOut], _Result, dict[Key, _Result]]:
+    """The baseline's fit and each learner's, and then their results."""
     learners = list(evidence.values())
     baseline, *fits = held_out.predict(observations, [np.zeros_like(learners[0][:1]), *learners])
     measure = observations.measure
     p_values = rise_p_values(*measure.beyond_baseline(observations, np.concatenate(learners)))
     starts = np.cumsum([0, *map(len, learners[:-1])])
-    return baseline, fits, np.minimum.reduceat(p_values, starts)
+    results = {
+        key: _result(observations, key[0], fit, p)
+        for key, fit, p in zip(evidence, fits, np.minimum.reduceat(p_values, starts), strict=True)
+    }
+    return baseline, fits, _result(observations, BASELINE, baseline, np.nan), results
 
 
 def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> Comparison:
     """Fit, hold out and rank. Each learner's evidence has a row for each of its candidates."""
-    baseline, fits, p_values = _fit_and_test(observations, evidence)
-    results: dict[str, list[_Result]] = {}
-    for (name, rule), fit, p in zip(evidence, fits, p_values, strict=True):
-        results.setdefault(rule, []).append(_result(observations, name, fit, p))
+    baseline, fits, level, results = _fit_and_test(observations, evidence)
+    by_rule: dict[str, list[_Result]] = {}
+    for (_, rule), result in results.items():
+        by_rule.setdefault(rule, []).append(result)
 
-    level, ceiling = (
-        _result(observations, BASELINE, baseline, np.nan),
-        observations.measure.ceiling(observations),
-    )
+    ceiling = observations.measure.ceiling(observations)
     ranking, pairs = [], []
-    for rule, own in results.items():
+    for rule, own in by_rule.items():
         ranked = sorted([level, *own], key=lambda each: each.loss)
         differences = _differences(observations, ranked, level)
         pairs += [{"rule": rule} | row for row in differences]
@@ -96,6 +97,7 @@ def compare(observations: Observations, evidence: Mapping[Key, np.ndarray]) -> C
         dict(zip(evidence, fits, strict=True)),
         pd.DataFrame(ranking, columns=RANKING).astype({"rank": "Int64"}),
         pd.DataFrame(pairs, columns=DIFFERENCES),
+        _reliable(level, results),
     )
 
 

@@ -10,19 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
-from learnability.comparison import BASELINE
 from learnability.comparison.measures import Judgment
 from learnability.comparison.measures.measure import Link
 from learnability.comparison.observations import Observations
-from learnability.comparison.ranking import Key, reliable_losses
-from learnability.comparison.reliability import mean_intervals
+from learnability.comparison.ranking import Key
 
 SD = 0.2
 """Of a rating, as a share of its scale, or of a log time. Effects are set in proportion to it."""
-NEGLIGIBLE, SLIGHT = 0.2, 0.4
-"""Shares of typical evidence. The mean of some dozens of random runs varies by less than either."""
-CLEARLY = 3
-"""The Bayes factor by which one level learner must lead another."""
 
 
 @dataclass(frozen=True)
@@ -67,57 +61,6 @@ def in_typical_sizes(design: Observations, runs: np.ndarray) -> np.ndarray:
     else:
         squares = np.mean([design.measure.spread(design, own) ** 2 for own in runs])
     return runs / (np.sqrt(squares) or 1)
-
-
-def level_predictions(design: Observations, runs: Mapping[str, np.ndarray]) -> dict[str, float]:
-    """The learners that predict about the same on every trial, each with its noiseless mean answer.
-
-    Their evidence varies negligibly, or else only slightly and least of all. Each learner's `runs`
-    are by truth and run, in typical sizes.
-    """
-    if not isinstance(design.measure, Judgment):
-        return {}
-    variation = {
-        name: np.median(own.mean(axis=1)[:, design.kind].std(axis=1)) for name, own in runs.items()
-    }
-    most = np.clip(min(variation.values()) + NEGLIGIBLE / 4, NEGLIGIBLE, SLIGHT)
-    return {
-        name: float(0.5 + np.sign(own).mean(axis=(0, 1))[design.kind].mean() / 2)
-        for name, own in runs.items()
-        if variation[name] <= most
-    }
-
-
-def chosen(
-    people: Observations, evidence: Mapping[Key, np.ndarray], level: dict[str, float]
-) -> list[str]:
-    """Who gets the credit for a study. Several share it if they tie.
-
-    It is the likeliest of the learners that beat the baseline. A learner with a `level` prediction
-    hardly can, since its link is nearly the baseline. So if nobody does, the credit goes to such a
-    learner, and failing that to the baseline.
-    """
-    if losses := reliable_losses(people, evidence):
-        least = min(losses.values())
-        return list(dict.fromkeys(name for (name, _), loss in losses.items() if loss == least))
-    if isinstance(people.measure, Judgment) and not people.measure.has_criterion:
-        return _reaching_peoples_accuracy(people, level) or [BASELINE]
-    return list(level) or [BASELINE]
-
-
-def _reaching_peoples_accuracy(people: Observations, noiseless: dict[str, float]) -> list[str]:
-    """Noise can put a learner's accuracy anywhere between chance and its own, but not beyond.
-
-    Of the learners that can so reach the interval of people's accuracy, these make that accuracy
-    likeliest, or nearly so.
-    """
-    ((mean, _, high),) = mean_intervals(people, people.response[None])
-    reach, support = max(high - mean, 0.01), {}
-    for name, own in noiseless.items():
-        z = 1.96 * (np.linspace(0.5, own, 200) - mean) / reach
-        if np.abs(z).min() <= 1.96:
-            support[name] = np.exp(-(z**2) / 2).mean()
-    return [name for name, own in support.items() if own * CLEARLY >= max(support.values())]
 
 
 def with_pilot(noise: Noise, pilot: Observations, evidence: Mapping[Key, np.ndarray]) -> Noise:

@@ -18,8 +18,13 @@ _AT_ONCE = 2_000_000
 """Candidates times rows. It bounds the memory that a test takes."""
 
 
-def mean_intervals(observations: Observations, values: np.ndarray) -> np.ndarray:
-    """For each row of `values`, its mean over the observations and the ends of its 95% interval."""
+def mean_intervals(
+    observations: Observations, values: np.ndarray, tail: float = LEVEL / 2
+) -> np.ndarray:
+    """For each row of `values`, its mean over the observations and the ends of its 95% interval.
+
+    Another `tail` is the chance that the truth lies beyond each end.
+    """
     weight, total = observations.weight, observations.weight.sum()
     mean = values @ weight / total
     deviations = (values - mean[:, None]) * weight
@@ -30,7 +35,7 @@ def mean_intervals(observations: Observations, values: np.ndarray) -> np.ndarray
         variances.append(_jackknife(changes))
         dfs.append(np.full(len(mean), len(changes) - 1))
     variance, df = _combined(variances, dfs, (deviations**2).sum(axis=1) / total**2)
-    reach = special.stdtrit(df, 1 - LEVEL / 2) * np.sqrt(variance)
+    reach = special.stdtrit(df, 1 - tail) * np.sqrt(variance)
     return np.column_stack([mean, mean - reach, mean + reach])
 
 
@@ -100,6 +105,25 @@ def _slope_p_values(observations: Observations, scores: np.ndarray) -> np.ndarra
     variance, df = _combined(variances, dfs, (x**2 * misses).sum(axis=0) / total**2)
     t = slope / np.sqrt(np.maximum(variance / observations.spread_left, 1e-24))
     return np.where((slope > 1e-9) & np.isfinite(t), special.stdtr(df, -t), 1.0)
+
+
+def least_signal(evidence: np.ndarray) -> float:
+    """The least share of the variance in mean evidence that is not the luck of a learner's runs.
+
+    `evidence` is by kind and run, with NaN where a kind has fewer runs. This is the one-sided 95%
+    limit of Cronbach's alpha, with runs as the raters. Pairs share strings, so the F ratio has
+    Greenhouse and Geisser's degrees of freedom. It is 0 for one run, which shows nothing of others.
+    """
+    runs, mean = np.isfinite(evidence).sum(axis=1), np.nanmean(evidence, axis=1)
+    if runs.min() < 2 or np.ptp(mean) <= 1e-12 * np.abs(mean).max():
+        return 0.0
+    size = np.ptp(mean)
+    errors = np.nan_to_num(evidence - mean[:, None]) / size / np.sqrt(runs * (runs - 1))[:, None]
+    variances = np.linalg.svd(errors - errors.mean(axis=0), compute_uv=False) ** 2
+    if (noise := variances.sum() / (len(mean) * (mean / size).var())) < 1e-12:
+        return 1.0
+    df = variances.sum() ** 2 / (variances @ variances)
+    return max(0.0, 1 - noise * special.fdtri(df, df * (runs.min() - 1), 1 - LEVEL))
 
 
 def _jackknife(changes: np.ndarray) -> np.ndarray:

@@ -18,11 +18,14 @@ ROUNDING = 1e-12
 """Values that differ by less than this share of their size are taken as equal."""
 
 
-def evidence_from_table(kinds: pd.DataFrame, answers: pd.DataFrame) -> dict[str, np.ndarray]:
+def evidence_from_table(
+    kinds: pd.DataFrame, answers: pd.DataFrame, by_run: bool = False
+) -> dict[str, np.ndarray]:
     """One learner's evidence for each kind of trial, under each rule that applies.
 
     `answers` has the columns of familiarity.csv. Rows with a `stream` are further runs on that
     seed's stream, and predict the people who heard it. Anyone else is predicted by the other rows.
+    With `by_run`, each kind has a value for each run in place of their mean.
     """
     answers = answers.assign(stream=answers.get("stream", 0)).fillna({"stream": 0})
     kinds = kinds.assign(stream=kinds.get("seed", 0))
@@ -46,13 +49,14 @@ def evidence_from_table(kinds: pd.DataFrame, answers: pd.DataFrame) -> dict[str,
 
     # A test set that scores one word has another scale than one that scores whole strings.
     scales = strings["scale"].fillna("").to_numpy()[places[0]]
-    found = {rule: np.empty(len(kinds)) for rule in RULES}
+    shape = (len(kinds), run.max() + 1) if by_run else (len(kinds),)
+    found = {rule: np.empty(shape) for rule in RULES}
     for scale in pd.unique(scales):
         used, own = np.unique(places[:, scales == scale], return_inverse=True)
         own = own.reshape(len(sides), -1)
         foil = own[1] if len(own) > 1 else None
         for rule in list(found):
-            values = evidence(rule, scale, familiarity[None, used], own[0], foil)
+            values = evidence(rule, scale, familiarity[None, used], own[0], foil, by_run)
             if values is None:
                 del found[rule]
             else:
@@ -65,12 +69,18 @@ def _index(table: pd.DataFrame, columns: list[str]) -> pd.MultiIndex:
 
 
 def evidence(
-    rule: str, scale: str, familiarity: np.ndarray, string: np.ndarray, foil: np.ndarray | None
+    rule: str,
+    scale: str,
+    familiarity: np.ndarray,
+    string: np.ndarray,
+    foil: np.ndarray | None,
+    by_run: bool = False,
 ) -> np.ndarray | None:
     """The evidence by candidate and kind of trial, or None if the rule does not apply.
 
     `familiarity` is by candidate, string and run, with NaN where a string has fewer runs than
-    others. `string` and `foil` give each kind of trial's places on its second axis.
+    others. `string` and `foil` give each kind of trial's places on its second axis. With `by_run`,
+    the runs stay on a third axis.
     """
     values = log_strength(scale, familiarity) if rule == "ratio" else familiarity
     if values is None:
@@ -79,10 +89,10 @@ def evidence(
     for own in values:
         size = np.abs(own[np.isfinite(own)]).max(initial=0) or 1.0
         own = _finite(own / size)
-        means = np.nanmean(own, axis=1)
+        means = own if by_run else np.nanmean(own, axis=1)
         lead = means[string] if foil is None else means[string] - means[foil]
         if np.ptp(lead) < ROUNDING:
-            lead = np.full(len(lead), lead[0])
+            lead = np.full_like(lead, lead.flat[0])
         if rule == "ratio":
             found.append(lead * size)
         else:

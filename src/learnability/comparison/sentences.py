@@ -29,7 +29,32 @@ def ranking_sentences(
         shown = [f"{_named(row.a)} and {_named(row.b)}" for row in opposed[:MOST_PAIRS]]
         more = f"; and {len(opposed) - MOST_PAIRS} more" if len(opposed) > MOST_PAIRS else ""
         sentences.append(f"The two rules disagree on the order of {'; '.join(shown)}{more}.")
-    return sentences
+    return sentences + _choice(ranking)
+
+
+def _choice(ranking: pd.DataFrame) -> list[str]:
+    """Who is chosen, unless the sentences for the rules have already said so."""
+    learners = ranking[ranking["learner"] != BASELINE]
+    if not learners["chosen"].any():
+        return []
+    chosen, others = (
+        [_named(name) for name in learners["learner"][learners["chosen"] == side].unique()]
+        for side in (True, False)
+    )
+    if learners["beats_baseline"].any():
+        firsts = learners.drop_duplicates("rule")
+        if firsts["chosen"].all() and firsts["beats_baseline"].any():
+            return []
+        return [
+            f"Of the learners that beat the baseline, the least loss is that of {listed(chosen)}."
+        ]
+    start = "People did choose the targets more often than chance"
+    if not others:
+        return [f"{start}, and the data do not rule out any learner as the cause."]
+    return [
+        f"{start}. The data rule out {listed(others)} as the whole cause, which leaves "
+        f"{listed(chosen)}."
+    ]
 
 
 def _verdict(rows: pd.DataFrame, pairs: pd.DataFrame, baseline: str) -> str:

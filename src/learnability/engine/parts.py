@@ -1,4 +1,4 @@
-"""Sharing a long step among jobs. Each takes some of the simulations, and their rows are joined."""
+"""Sharing a long step among jobs. Each takes some simulations or repeats, and rows are joined."""
 
 import math
 import shutil
@@ -13,6 +13,8 @@ from learnability.engine.learning.simulation import Cohort, Cost
 PARTS = "/parts/"
 """What stands between a study's folder and a part's number."""
 PART_SECONDS, MOST_PARTS = 60, 100
+REPEATS_SECONDS = 5 * PART_SECONDS
+"""A part that takes some repeats still reads every input, so it is made longer."""
 JOINING_SHARE = 0.02
 """What joining the parts costs, as a share of making them."""
 
@@ -20,10 +22,15 @@ Cohorts = Mapping[str, Sequence[Cohort]]
 """Lists of cohorts, by the name of the step's parameter that takes each."""
 
 
-def count_parts(cost: Cost, cohorts: Cohorts) -> int:
+def count_parts(cost: Cost, cohorts: Cohorts, repeats: int) -> int:
     """0 for work that fills under three jobs. The cores play no part, so any run has the same."""
-    count = min(math.floor(cost.seconds / PART_SECONDS), MOST_PARTS, _total(cohorts))
+    seconds = REPEATS_SECONDS if repeats else PART_SECONDS
+    count = min(math.floor(cost.seconds / seconds), MOST_PARTS, repeats or _total(cohorts))
     return count if count >= 3 else 0
+
+
+def repeats_of_part(repeats: list[int], number: int, count: int) -> list[int]:
+    return repeats[len(repeats) * (number - 1) // count : len(repeats) * number // count]
 
 
 def cohorts_of_part(cohorts: Cohorts, number: int, count: int) -> dict[str, list[Cohort]]:

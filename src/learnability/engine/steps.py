@@ -27,6 +27,7 @@ from learnability.engine.parts import (
     cohorts_of_part,
     count_parts,
     join_tables,
+    repeats_of_part,
 )
 from learnability.engine.storage.provenance import code_hash, digest
 from learnability.engine.study import Plan
@@ -74,6 +75,8 @@ class Step:
     divides: Sequence[str] = ()
     """Its parameters that are lists of cohorts, if it reads only those and writes only tables that
     have rows for each simulation in turn. When it costs much, jobs then share the simulations."""
+    repeats: str = ""
+    """Or its parameter that lists numbered repeats, if its tables have rows for each in turn."""
     check: Callable[[Any], None] | None = None
     """Raises an InputError, before any job starts, if the step cannot be done."""
 
@@ -126,9 +129,10 @@ class Job:
 
     @cached_property
     def parts(self) -> list["Job"]:
-        if self.whole or not self.step.divides:
+        if self.whole or not (self.step.divides or self.step.repeats):
             return []
-        numbers = range(1, count_parts(self._undivided_cost, self._divided) + 1)
+        repeats = len(self.settings[self.step.repeats]) if self.step.repeats else 0
+        numbers = range(1, count_parts(self._undivided_cost, self._divided, repeats) + 1)
         return [replace(self, folder=f"{self.folder}{PARTS}{n}", whole=self) for n in numbers]
 
     @cached_property
@@ -144,6 +148,9 @@ class Job:
     def settings(self) -> dict[str, Any]:
         if self.whole:
             place = self.whole.parts.index(self) + 1, len(self.whole.parts)
+            if name := self.step.repeats:
+                own = repeats_of_part(self.whole.settings[name], *place)
+                return self.whole.settings | {name: own}
             return self.whole.settings | cohorts_of_part(self.whole._divided, *place)
         names = list(inspect.signature(self.step.function).parameters)[1:]
         study = self.subject
@@ -183,7 +190,7 @@ class Job:
 
     @cached_property
     def _inputs(self) -> list[Path | Cohort]:
-        if self.whole:
+        if self.whole and self.step.divides:
             read = {each.stem for each in self.whole._declared if isinstance(each, Cohort)}
             return [c for listed in self._divided.values() for c in listed if c.stem in read]
         return [path for part in self.parts for path in part.outputs] or self._declared

@@ -23,6 +23,12 @@ _OWN_ITEMS = (
     "that, as do its others. A learner that knows each person's stream may do better."
 )
 _RESTARTS = ", two more from each break, reload, hidden tab or loss of sound"
+_RULED_OUT = (
+    "If none of several learners beat the baseline and accuracy was above chance, one was ruled "
+    "out as the whole cause if its evidence did not favour targets on average, or if answers rose "
+    "less with it than a link with no intercept or lapses would need (one-sided p < .05 under "
+    "every rule, allowing for the noise in its runs)."
+)
 _ERROR = "The error is the root mean square of a prediction's miss, in percent."
 
 
@@ -44,6 +50,7 @@ def of_test(judgments: Judgments, fits: pd.DataFrame) -> str:
         sentences += [_RULES, measure.method, _ERROR, _folds(fits), _BASELINE]
         sentences += [_OWN_ITEMS] if judgments.have_logs else []
         sentences.append(_reliability("each participant and each item"))
+        sentences += [] if measure.has_criterion else [_RULED_OUT]
     return " ".join(sentences)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from learnability.comparison import verdict
 from learnability.comparison.measures.judgment import Judgment
 from learnability.comparison.observations import Observations
 from learnability.comparison.ranking import Comparison, Key, compare
@@ -31,10 +32,16 @@ class Predictions:
     """What each candidate of a fitted learner is called."""
     untraced: Sequence[str] = ()
     """Learners that cannot predict answers during exposure."""
+    signals: verdict.Signals = dict
 
     @cached_property
     def comparison(self) -> Comparison:
         return compare(self.observations, self.evidence)
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        reliable = self.comparison.reliable
+        return verdict.chosen(self.observations, self.evidence, reliable, self.signals)
 
     @property
     def best(self) -> Key:
@@ -84,7 +91,8 @@ class Predictions:
         rows.sort(key=lambda row: rules.index(row["rule"]))
         columns = list(ranking.columns)
         columns.insert(columns.index("wins") + 1, "note")
-        return pd.DataFrame(rows, columns=columns).astype({"rank": "Int64"})
+        table = pd.DataFrame(rows, columns=columns).astype({"rank": "Int64"})
+        return table.assign(chosen=table["learner"].isin(self.chosen))
 
     def _fits(self) -> pd.DataFrame:
         """The temperature is 1 / slope, and the criterion the evidence that gives even odds."""
@@ -123,6 +131,15 @@ def evidence_of_learners(
         (str(name), rule): values[None]
         for name, own in answers.groupby("learner", sort=False)
         for rule, values in observations.measure.evidence(observations, own).items()
+    }
+
+
+def signals_of_learners(observations: Observations, answers: pd.DataFrame) -> dict[Key, np.ndarray]:
+    """How much of that evidence is signal."""
+    return {
+        (str(name), rule): np.array([signal])
+        for name, own in answers.groupby("learner", sort=False)
+        for rule, signal in verdict.signal_by_rule(observations, own).items()
     }
 
 

@@ -120,15 +120,26 @@ def predict_people(
 
     from learnability.comparison.measures import JUDGMENTS
     from learnability.people import accuracy, mixed_model, string_tables, tables
-    from learnability.people.fitting.evidence import fitted_evidence
-    from learnability.people.predictions import Predictions, evidence_of_learners
+    from learnability.people.fitting.evidence import fitted_evidence, signals_of_candidates
+    from learnability.people.predictions import (
+        Predictions,
+        evidence_of_learners,
+        signals_of_learners,
+    )
 
     trials = accuracy.trial_table(judgments, [condition.name for condition in conditions])
     observations = JUDGMENTS[judgments.question].observe(trials)
-    answers = [files.table(name) for name in ("familiarity.csv", _ON_STREAMS) if name in files]
-    evidence = evidence_of_learners(observations, pd.concat([own for own in answers if len(own)]))
-    evidence |= fitted_evidence(files, fits, observations)
-    found = Predictions(observations, evidence, {fit.name: fit.labels for fit in fits})
+    read = [files.table(name) for name in ("familiarity.csv", _ON_STREAMS) if name in files]
+    answers = pd.concat([own for own in read if len(own)])
+    found = Predictions(
+        observations,
+        evidence_of_learners(observations, answers) | fitted_evidence(files, fits, observations),
+        {fit.name: fit.labels for fit in fits},
+        signals=lambda: (
+            signals_of_learners(observations, answers)
+            | signals_of_candidates(files, {fit.name: fit.runs for fit in fits}, observations)
+        ),
+    )
 
     predicted = {key: fit.predicted for key, fit in found.comparison.learners.items()}
     learner, rule = found.best

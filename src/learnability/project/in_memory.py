@@ -69,7 +69,11 @@ class StudyResults:
 
 def run_plan(plan: Plan, label: str, progress: bool, only: str = "") -> StudyResults:
     """All but the report, with any multiverse, replicas or recovery. Or `only` one step."""
-    steps = {name: replace(step, divides=()) for name, step in STEPS.items() if not step.shows}
+    steps = {
+        name: replace(step, divides=(), repeats="")
+        for name, step in STEPS.items()
+        if not step.shows
+    }
     graph = Graph(plan, steps)
     wanted = [
         job

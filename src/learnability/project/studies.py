@@ -112,6 +112,10 @@ class Sequences(_Additions, SequenceStudy):
         return None if self.recovery and self.recovery.settings.accuracy else self.judgments
 
     @property
+    def recovery_repeats(self) -> list[int]:
+        return list(range(1, self.recovery.settings.repeats + 1)) if self.recovery else []
+
+    @property
     def all_cohorts(self) -> list[Cohort]:
         candidates = [cohort for fit in self.fits for cohort in fit.runs.cohorts]
         if self.recovery:

@@ -1,6 +1,7 @@
 """From candidates' stored runs to their evidence for people's answers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from learnability.comparison.measures import MEASURES, Judgment
 from learnability.comparison.observations import Observations
 from learnability.comparison.pooling import pool
 from learnability.comparison.ranking import Key
+from learnability.comparison.verdict import signal_by_rule
 from learnability.engine.files import Files
 from learnability.people import accuracy
 from learnability.people.exposure_table import exposure_table
@@ -62,8 +64,24 @@ def evidence_by_rule(
             found.append(measure.evidence(observations, _familiarities(own, runs.same_streams)))
         else:
             found.append(measure.evidence(observations, _traces(own, copies)))
-    rules = [rule for rule in measure.rules if all(rule in each for each in found)]
-    return {rule: np.array([each.pop(rule) for each in found]) for rule in rules}
+    return _by_candidate(found)
+
+
+def signals_of_candidates(
+    files: Files, runs: Mapping[str, CandidateRuns], observations: Observations
+) -> dict[Key, np.ndarray]:
+    """For each name and rule, each candidate's signal in a test."""
+    signals: dict[Key, np.ndarray] = {}
+    for name, own in runs.items():
+        tables = (_familiarities(each, own.same_streams) for each in own.read(files))
+        found = [signal_by_rule(observations, table) for table in tables]
+        signals |= {(name, rule): rows for rule, rows in _by_candidate(found).items()}
+    return signals
+
+
+def _by_candidate(found: list[dict[str, Any]]) -> dict[str, np.ndarray]:
+    shared = [rule for rule in found[0] if all(rule in each for each in found)]
+    return {rule: np.array([each.pop(rule) for each in found]) for rule in shared}
 
 
 def _familiarities(runs: list[Run], same_streams: bool) -> pd.DataFrame:

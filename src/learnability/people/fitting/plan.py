@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
+from learnability.comparison import FITTED
 from learnability.errors import suggest
 from learnability.inputs.config import Keys
 from learnability.inputs.settings import Name, Settings
@@ -46,7 +47,7 @@ class Fit:
     @property
     def name(self) -> str:
         """What the ranking calls it."""
-        return f"{self.learner} (fitted)"
+        return self.learner + FITTED
 
     @property
     def predictions(self) -> int:
@@ -62,8 +63,8 @@ def check_names(settings: FitSettings, planner: RunPlanner) -> None:
         if learner not in (known := planner.settings.learners):
             cause = f"this is not one of the study's 'learners'. {suggest(learner, known)}"
             raise planner.document.error((*planner.at, "fit", learner), cause)
-        if f"{learner} (fitted)" in known:
-            cause = f"the name '{learner} (fitted)' is needed for this, so rename that learner."
+        if learner + FITTED in known:
+            cause = f"the name '{learner}{FITTED}' is needed for this, so rename that learner."
             raise planner.document.error((*planner.at, "fit", learner), cause)
 
 

@@ -74,7 +74,7 @@ class Recovery:
     listeners: list[Listener]
     people: dict[str, Population]
     unfitted: dict[str, CandidateRuns]
-    """What the analysis knows of each learner that is not under `fit`."""
+    """What the analysis knows of each learner at its own settings."""
     possible: dict[str, CandidateRuns]
     """Each learner's answers to strings that a test could have."""
     cost: Cost
@@ -138,7 +138,6 @@ def plan_recovery(
             name, [({}, 0)], listeners, f"{folder}/recovery/learners", at, planner.settings.seeds
         )
         for name in learners
-        if name not in fitted
     }
     possible, first = {}, planner.conditions[0]
     has_pairs = len(learners) > 1 and not (is_traced or first.participants)

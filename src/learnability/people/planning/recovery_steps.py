@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from learnability.engine.files import Files
 from learnability.engine.steps import Figure, step
+from learnability.notes import counted, join_notes
 from learnability.people.fitting.plan import Fit
 from learnability.people.fitting.steps import candidate_files
 from learnability.people.planning.recovery_plan import Recovery
@@ -17,8 +18,8 @@ SIMULATED = "Simulated participants, not people."
 CONFUSION = Figure(
     "recovery",
     "How often the analysis chose each learner, when the participants were simulated from one of "
-    "them. The likeliest learner that reliably beats the mean is chosen. If none does, a learner "
-    "that predicts about the same on every trial is chosen, if it reaches people's accuracy.",
+    "them. It chooses the likeliest that reliably beats the mean, or else those that are not ruled "
+    "out as the cause of people's accuracy. Several that are chosen together share the study.",
 )
 SETTINGS = Figure(
     "recovery_settings",
@@ -36,41 +37,67 @@ def _has_pairs(study: "Sequences") -> bool:
     return bool(recovery and recovery.possible)
 
 
+def _assumed(recovery: Recovery, accuracy: float, pilot: Judgments | None, note: str) -> str:
+    origin = f"as in the pilot ({pilot.source} data)" if pilot else "by assumption"
+    return join_notes(
+        SIMULATED,
+        f"Each share is of {counted(recovery.settings.repeats, 'repeat')}. A typical answer goes "
+        f"the learner's way {accuracy:.0%} of the time, {origin}.",
+        note,
+    )
+
+
 @step(
     inputs=[lambda study: study.recovery.cohorts, candidate_files],
-    outputs=["recovery.csv", "recovery_settings.csv", "recovery.txt"],
+    outputs=["recovery_studies.csv", "recovery_settings.csv"],
     when=_has_recovery,
     target="recovery",
     cost=lambda study: study.recovery.cost,
+    repeats="recovery_repeats",
 )
 def recover_learners(
     files: Files,
     recovery: Recovery,
+    recovery_repeats: list[int],
     fits: list[Fit],
     pilot: Judgments | None,
     conditions: list[Condition],
     note: str,
 ) -> None:
     """Simulate studies from each learner, and see which learner and settings the analysis finds."""
-    from learnability.notes import counted, join_notes
     from learnability.people.fitting.evidence import observed
-    from learnability.people.planning import sentences
     from learnability.people.planning.recovery_studies import SimulatedStudies
 
     studies = SimulatedStudies(
         files, recovery, fits, observed(pilot, conditions) if pilot else None
     )
-    table, recovered = studies.run()
-    origin = f"as in the pilot ({pilot.source} data)" if pilot else "by assumption"
-    assumed = join_notes(
-        SIMULATED,
-        f"Each share is of {counted(recovery.settings.repeats, 'repeat')}. A typical answer goes "
-        f"the learner's way {studies.noise.accuracy:.0%} of the time, {origin}.",
-        note,
+    choices, recovered = studies.run(recovery_repeats)
+    labels = {"accuracy": studies.noise.accuracy, "source": "simulated"}
+    files.write_table("recovery_studies.csv", choices.assign(**labels))
+    assumed = _assumed(recovery, studies.noise.accuracy, pilot, note)
+    files.write_table("recovery_settings.csv", recovered.assign(**labels, note=assumed))
+
+
+@step(
+    inputs=["recovery_studies.csv", "recovery_settings.csv"],
+    outputs=["recovery.csv", "recovery.txt"],
+    when=_has_recovery,
+    target="recovery",
+)
+def summarise_recovery(
+    files: Files, recovery: Recovery, pilot: Judgments | None, note: str
+) -> None:
+    """Count how often each learner was found, and say how many people are needed."""
+    from learnability.people.planning import sentences
+    from learnability.people.planning.recovery_studies import confusion
+
+    choices = files.table("recovery_studies.csv", ("chosen",))
+    table, accuracy = confusion(choices), choices["accuracy"][0]
+    assumed = _assumed(recovery, accuracy, pilot, note)
+    files.write_table(
+        "recovery.csv", table.assign(accuracy=accuracy, source="simulated", note=assumed)
     )
-    labels = {"accuracy": studies.noise.accuracy, "source": "simulated", "note": assumed}
-    files.write_table("recovery.csv", table.assign(**labels))
-    files.write_table("recovery_settings.csv", recovered.assign(**labels))
+    recovered = files.table("recovery_settings.csv")
     lines = [sentences.of_recovery(table), *sentences.of_settings(recovered), assumed]
     with files.create("recovery.txt") as file:
         file.write("\n".join([*lines, ""]).encode())

@@ -6,8 +6,8 @@ from learnability.report.blocks import Block, Results, heading, paragraph
 
 _METHOD = (
     "Each simulated participant is one new run of a learner, which answers this study's trials "
-    "with noise. Each study is then analysed as a real one would be. A learner under 'fit' takes "
-    "part as fitted, and its true settings are spread evenly over their ranges."
+    "with noise. Each study is then analysed as a real one would be. A learner under 'fit' is "
+    "found if it is chosen as fitted or as set, and its true settings are spread over their ranges."
 )
 _PAIRS = (
     "Together, these pairs leave most of each learner's answers unexplained by any other's. Give "

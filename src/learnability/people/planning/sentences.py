@@ -16,32 +16,35 @@ _TESTS = {
 
 
 def of_recovery(confusion: pd.DataFrame) -> str:
-    """From recovery.csv. The answer is one of the numbers of participants that were tried."""
+    """From recovery.csv. The answer is one of the numbers of participants that were tried.
+
+    A learner is found only where the report would choose it and no other.
+    """
     found = confusion[confusion["true"] == confusion["chosen"]]
-    worst = found.groupby("participants")["share"].min()
+    worst = found.groupby("participants")["alone"].min()
     if needed := _smallest_that_suffices(worst):
         count = f"at most {needed:,} participants, the fewest that were tried"
         if len(fewer := worst.index[worst.index < needed]):
             count = f"over {fewer.max():,} participants, and {needed:,} are enough"
         share = f"at least {worst[needed]:.0%}" if worst[needed] < 1 else "all"
         return (
-            f"This design needs {count}. With {needed:,}, the true learner was chosen in {share} "
-            "of the simulated studies, whichever it was."
+            f"This design needs {count}. With {needed:,}, the true learner alone was chosen in "
+            f"{share} of the simulated studies, whichever it was."
         )
     most = worst.index.max()
     last = confusion[confusion["participants"] == most]
-    missed = last[(last["true"] == last["chosen"]) & (last["share"] < ENOUGH - 1e-9)]
+    missed = last[(last["true"] == last["chosen"]) & (last["alone"] < ENOUGH - 1e-9)]
     mistakes = last[last["true"].isin(missed["true"]) & (last["true"] != last["chosen"])]
     rivals = mistakes.loc[mistakes.groupby("true", sort=False)["share"].idxmax()]
     pairs: dict[frozenset[str], tuple[str, str]] = {}
     for pair in zip(rivals["true"], rivals["chosen"], strict=True):
         pairs.setdefault(frozenset(pair), pair)
     apart = ", or ".join(f"{_named(a)} from {_named(b)}" for a, b in pairs.values())
-    shares = listed([f"{row.share:.0%} for '{row.true}'" for row in missed.itertuples()])
+    shares = listed([f"{row.alone:.0%} for '{row.true}'" for row in missed.itertuples()])
     return (
         f"With {most:,} participants, the most that were tried, this design cannot tell {apart}. "
-        f"The share of simulated studies in which the true learner was chosen is {shares}, "
-        f"where {ENOUGH:.0%} is needed."
+        f"The share of simulated studies in which the true learner alone was chosen is "
+        f"{shares}, where {ENOUGH:.0%} is needed."
     )
 
 
