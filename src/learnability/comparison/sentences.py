@@ -42,7 +42,8 @@ def _choice(ranking: pd.DataFrame) -> list[str]:
         for side in (True, False)
     )
     if learners["beats_baseline"].any():
-        firsts = learners.drop_duplicates("rule")
+        rules = learners["rule"][learners["beats_baseline"].astype(bool)]
+        firsts = learners[learners["rule"].isin(rules)].drop_duplicates("rule")
         if firsts["chosen"].all() and firsts["beats_baseline"].any():
             return []
         return [
