@@ -32,22 +32,6 @@ def test_a_spreadsheet_finds_no_formula():
     assert rows == [[cell, cell, "-1.5"] for cell in safe]
 
 
-@pytest.mark.parametrize("columns", [slice(None), slice(1)])
-def test_cells_are_spelt_as_pandas_spells_them(columns):
-    frame = pd.DataFrame(
-        {
-            "text": ["", 'a "b"', "a,b", "a\nb", None, " é"],
-            "number": [0.0, -0.0, np.nan, -np.inf, 1e16, 1e-5],
-            "single": np.float32([0.1, 1 / 3, np.nan, 1, 1, 2]),
-            "mixed": [1, True, 1.0, "1", None, np.float64(0.1)],
-            "count, or none": pd.array([1, None, -3, 4, 5, 2**60], "Int64"),
-            "whole": np.arange(-3, 3),
-            "truth": [True, False] * 3,
-        }
-    ).iloc[::-1, columns]
-    assert to_csv(frame) == frame.to_csv(index=False, lineterminator="\n")
-
-
 def test_a_table_with_no_rows(tmp_path):
     write_tidy(tmp_path / "t.csv", pd.DataFrame(columns=["verb", "p"]))
     found = read_tidy(tmp_path / "t.csv", ["verb"])

@@ -2,10 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from gzip import GzipFile
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -20,11 +19,12 @@ _FORMULA = r"(?![+-]\d+(?:\.\d+)?$)'*[=+\-@\t\n]"
 
 def to_csv(frame: pd.DataFrame, header: bool = True) -> str:
     """CSV text. A cell that starts like a formula gets an apostrophe in front."""
-    columns = [
-        _cells(column.to_numpy(None if isinstance(column.dtype, np.dtype) else object))
-        for _, column in frame.items()
-    ]
-    return _lines(frame.columns if header else None, columns)
+    safe = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        if any(_escape(cell) is not cell for cell in frame[column].unique()):
+            safe[column] = frame[column].astype(object).map(_escape)
+    safe.columns = [_escape(name) for name in frame.columns]
+    return safe.to_csv(index=False, header=header, lineterminator="\n")
 
 
 def write_tidy(path: Path, frame: pd.DataFrame) -> None:
@@ -59,16 +59,14 @@ class TableWriter:
             self._write()
 
     def _write(self) -> None:
-        sizes, table = np.array([size for size, _ in self.waiting]), []
-        names = self.columns or (self.waiting[0][1] if self.waiting else ())
-        for name in names if self.waiting else ():
+        sizes, table = [size for size, _ in self.waiting], {}
+        for name in (self.columns or self.waiting[0][1]) if self.waiting else ():
             parts = [columns[name] for _, columns in self.waiting]
-            if isinstance(parts[0], np.ndarray):
-                table.append(_cells(np.concatenate(parts)))
-            else:
-                kind = object if isinstance(parts[0], str) else None
-                table.append(_cells(np.array(parts, kind)).repeat(sizes))
-        self.file.write(_lines(None if self.started else names, table).encode())
+            whole = isinstance(parts[0], np.ndarray)
+            kind = object if isinstance(parts[0], str) else None
+            table[name] = np.concatenate(parts) if whole else np.array(parts, kind).repeat(sizes)
+        frame = pd.DataFrame(table, columns=list(table or self.columns))
+        self.file.write(to_csv(frame, header=not self.started).encode())
         self.waiting, self.rows, self.started = [], 0, True
 
 
@@ -105,31 +103,10 @@ def read_tidy(source: Path | IO[bytes], text: Collection[str]) -> pd.DataFrame:
     return frame.rename(columns=_unescape)
 
 
-def _lines(names: Iterable[Any] | None, columns: list[np.ndarray]) -> str:
-    """Any header, and then these columns of `_cells` side by side."""
-    header = [] if names is None else [[*map(_cell, names)]]
-    rows = chain(header, zip(*(column.tolist() for column in columns), strict=True))
-    return "".join([(",".join(row) or '""') + "\n" for row in rows])  # a blank line is no row
-
-
-def _cells(values: np.ndarray) -> np.ndarray:
-    """A column as text. Tidy tables repeat themselves, so each different value is spelt once."""
-    if values.dtype.kind in "biuf":
-        places, bits = pd.factorize(values.view(f"u{values.itemsize}"))  # -0.0 is not 0.0
-        numbers = bits.view(values.dtype)
-        return np.where(np.isnan(numbers), "", numbers.astype(str)).astype(object)[places]
-    cells = values.tolist()
-    spelt = {cell: _cell(cell) for cell in set(cells) if isinstance(cell, str)}  # True is not 1
-    return np.array([spelt[cell] if cell in spelt else _cell(cell) for cell in cells], object)
-
-
-def _cell(value: Any) -> str:
-    if not isinstance(value, str):
-        text = "" if pd.isna(value) else str(value)
-    else:
-        text = re.sub(r"\r\n?", "\n", value)
-        text = f"'{text}" if _is_formula(text) else text
-    return '"{}"'.format(text.replace('"', '""')) if re.search('[,"\n]', text) else text
+def _escape(cell: object) -> object:
+    if isinstance(cell, str) and "\r" in cell:  # Python's csv leaves it unquoted, to end the row
+        cell = re.sub(r"\r\n?", "\n", cell)
+    return f"'{cell}" if _is_formula(cell) else cell
 
 
 def _unescape(cell: str) -> str:
