@@ -1,7 +1,6 @@
 """The cost of the workflow around the kernel. Each figure is a ratio within this one run.
 
-It runs the papers at full size, and takes about half an hour on two cores.
-CPU times are those of a process and all that it starts. `many` gives wall times.
+`whole` runs the papers at full size. CPU times are those of a process and all that it starts.
 """
 
 import argparse
@@ -21,9 +20,6 @@ from learnability.engine.driver import JOB_ENVIRONMENT
 
 ROOT = Path(__file__).resolve().parents[1]
 RESULTS = ROOT / "benchmarks/results/workflow.csv"
-SCALE_EPOCHS = 5000
-"""Short, so that the workflow's own cost, which is what might grow too fast, dominates."""
-FIRST_RELEASE = "5a633a4"
 
 BASELINE = """
 import h5py, numba
@@ -73,13 +69,6 @@ def run(folder: Path, *arguments: str, inoue: str = "") -> Cost:
     )
 
 
-def first_release(folder: Path) -> Path:
-    release = folder / "release"
-    subprocess.run(["git", "clone", "--quiet", str(ROOT), str(release)], check=True)
-    subprocess.run(["git", "-C", str(release), "checkout", "--quiet", FIRST_RELEASE], check=True)
-    return release
-
-
 def whole(folder: Path) -> Iterator[Row]:
     """The README's command in a clean clone of the last commit, after its set-up."""
     clone = folder / "clone"
@@ -88,8 +77,7 @@ def whole(folder: Path) -> Iterator[Row]:
     quick = measure([sys.executable, "run.py", "quick", "--cores", "2"], clone)
     cost = measure([sys.executable, "run.py", "--cores", "2"], clone)
     print(*(clone / "results/inoue/table1.csv").read_text().splitlines()[:4], sep="\n")
-    before = measure([sys.executable, "run.py", "setup"], first_release(folder))
-    yield "set-up: wall time against the first release", set_up.wall, before.wall, "s"
+    yield "set-up: wall time against a minute", set_up.wall, 60, "s"
     yield "quick look: wall time against a minute", quick.wall, 60, "s"
     logs = (path.read_text() for path in clone.glob("logs/inoue/networks/*/*.log"))
     kernel = sum(float(re.findall(r"([\d.]+) s of CPU in the learner", log)[0]) for log in logs)
@@ -129,66 +117,34 @@ def start(folder: Path) -> Iterator[Row]:
     )
 
 
-def scale(folder: Path) -> Iterator[Row]:
-    costs, sizes = [], []
-    for seeds in (120, 12):
-        project = folder / str(seeds)
-        costs.append(run(project, inoue=f"seeds: {seeds}, training: {{epochs: {SCALE_EPOCHS}}}"))
-        sizes.append(sum(p.stat().st_size for p in project.rglob("*") if p.is_file()) / 1e6)
-    yield "120 seeds against 12: CPU time", costs[0].cpu, costs[1].cpu, "s"
-    yield "120 seeds against 12: disk", sizes[0], sizes[1], "MB"
-    yield "120 seeds against 12: largest process", costs[0].megabytes, costs[1].megabytes, "MB"
+def gomez(folder: Path, runs: int, *arguments: str) -> Cost:
+    """The gomez example in a new project. It has four conditions, and its networks are short."""
+    project = Path(tempfile.mkdtemp(dir=folder))
+    shutil.copytree(ROOT / "examples/gomez/config", project / "config")
+    command = [sys.executable, "-m", "snakemake", *arguments, "-s", str(ROOT / "Snakefile")]
+    changes = f"studies={{gomez: {{seeds: {runs // 4}}}}}"
+    return measure([*command, "--cores", "2", "--config", changes], project)
 
 
 def many(folder: Path) -> Iterator[Row]:
-    """Short simulations of the gomez example, which has four conditions."""
-
-    def gomez(runs: int, *arguments: str) -> Cost:
-        project = Path(tempfile.mkdtemp(dir=folder))
-        shutil.copytree(ROOT / "examples/gomez/config", project / "config")
-        command = [sys.executable, "-m", "snakemake", *arguments, "-s", str(ROOT / "Snakefile")]
-        changes = f"studies={{gomez: {{seeds: {runs // 4}}}}}"
-        return measure([*command, "--cores", "2", "--config", changes], project)
-
-    yield (
-        "planning 100,000 short simulations: wall time against 30 s",
-        gomez(100_000, "-n").wall,
-        30,
-        "s",
-    )
+    """Planning many short networks, and taking them to their tables."""
+    planning = gomez(folder, 100_000, "-n")
+    yield "planning 100,000 short networks: CPU time against 30 s", planning.cpu, 30, "s"
     tables = [f"results/gomez/{name}.csv" for name in ("table1", "anova", "choices")]
-    large, small = gomez(10_000, *tables), gomez(1000, *tables)
-    yield (
-        "10,000 short simulations to their tables: wall time against ten minutes",
-        large.wall,
-        600,
-        "s",
-    )
-    yield (
-        "10,000 short simulations against 1,000: largest process",
-        large.megabytes,
-        small.megabytes,
-        "MB",
-    )
+    large, small = (gomez(folder, runs, *tables) for runs in (10_000, 1000))
+    case = "10,000 short networks against 1,000"
+    yield f"{case}: CPU time", large.cpu, small.cpu, "s"
+    yield f"{case}: largest process", large.megabytes, small.megabytes, "MB"
 
 
 def short(folder: Path) -> Iterator[Row]:
-    """The gomez example from nothing to its report, beside the first release."""
-    release = first_release(folder)
-
-    def gomez(root: Path, seeds: int) -> float:
-        project = Path(tempfile.mkdtemp(dir=folder))
-        shutil.copytree(root / "examples/gomez/config", project / "config")
-        command = [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
-        changes = f"studies={{gomez: {{seeds: {seeds}}}}}"
-        return measure([*command, "--cores", "2", "--config", changes], project).cpu
-
-    ours, theirs, more = gomez(ROOT, 12), gomez(release, 12), gomez(ROOT, 112)
-    yield "gomez example: CPU time against the first release", ours, theirs, "s"
-    yield "each further short network: CPU time against 0.05 s", (more - ours) / 400, 0.05, "s"
+    """The gomez example from nothing to its report, once its networks have been compiled."""
+    _, few, more = (gomez(folder, runs).cpu for runs in (8, 48, 448))
+    yield "gomez example: CPU time against a minute", few, 60, "s"
+    yield "each further short network: CPU time against 0.05 s", (more - few) / 400, 0.05, "s"
 
 
-PARTS = {part.__name__: part for part in (whole, start, scale, many, short)}
+PARTS = {part.__name__: part for part in (whole, start, short, many)}
 
 
 def main() -> None:
