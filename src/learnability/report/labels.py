@@ -7,10 +7,10 @@ from os.path import commonprefix
 
 import regex
 
-RIGHT_TO_LEFT = regex.compile(
-    r"[\p{bc=R}\p{bc=AL}](?:[\p{M}\p{Cf} _'-]*[\p{bc=R}\p{bc=AL}])*\p{M}*"
-)
-"""A run of words in Hebrew, Arabic or another script that is written from right to left."""
+_LETTER, _BETWEEN = r"[\p{bc=R}\p{bc=AL}]", r"[\p{M}\p{Cf}\d _'…-]*"
+_WORDS = rf"{_LETTER}(?:{_BETWEEN}{_LETTER})*\p{{M}}*"
+RIGHT_TO_LEFT = regex.compile(rf"{_WORDS}(?: ?\({_BETWEEN}{_WORDS}{_BETWEEN}\))?")
+"""A run of words in a script such as Hebrew or Arabic, with any more of them in brackets."""
 
 
 def in_place(text: str) -> str:
