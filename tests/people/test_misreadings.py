@@ -347,7 +347,7 @@ def test_prepare_turns_a_column_for_each_item_into_trials(study):
     assert accuracy(study("sound-file-as-string", edit=wide, prepare="mine:f")) == TRUE
 
 
-def test_a_folder_of_compressed_spss_files_and_workbooks(study):
+def test_a_folder_of_compressed_spss_files_and_workbooks(study, caplog):
     Path("folder").mkdir()
     trials = as_responses(pd.read_csv(CASES / CHOICES / "data/trials.csv"))
     pyreadstat.write_sav(trials[:12], "folder/a.zsav", compress=True)
@@ -357,8 +357,15 @@ def test_a_folder_of_compressed_spss_files_and_workbooks(study):
     for sheet, rows in (old, trials[12:].assign(response="left")), (new, trials[12:]):
         for row in [list(rows), *rows.to_numpy().tolist()]:
             sheet.append(row)
+    book.create_sheet("empty")
     book.save("folder/b.xlsx")
     assert accuracy(study(CHOICES, path="folder")) == TRUE
+    assert "sheet" not in caplog.text
+    old.sheet_state = "visible"
+    book.save("folder/b.xlsx")
+    study(CHOICES, path="folder")
+    assert "b.xlsx: Only the sheet 'Sheet' is read, and not 'data'." in caplog.text
+    old.sheet_state = "hidden"
     book.create_sheet("notes", 0)
     book.save("folder/b.xlsx")
     with pytest.raises(InputError, match="Only the sheet 'notes' is read, and not 'data'"):

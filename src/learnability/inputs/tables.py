@@ -26,6 +26,7 @@ from learnability.inputs.text import (
     read_text,
     squeeze,
 )
+from learnability.notes import warn
 
 __all__ = ["Row", "Table", "clean", "read_table", "read_text"]
 
@@ -124,10 +125,12 @@ def _sheet_rows(path: Path, remarks: list[str]) -> RawRows:
     try:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         sheet, *others = [each for each in book.worksheets if each.sheet_state == "visible"]
-        if others:
-            names = ", ".join(f"'{each.title}'" for each in others)
+        for each in (sheet, *others):
+            each.reset_dimensions()
+        filled = [each for each in others if any(map(any, each.iter_rows(values_only=True)))]
+        if names := ", ".join(f"'{each.title}'" for each in filled):
             remarks.append(f"Only the sheet '{sheet.title}' is read, and not {names}.")
-        sheet.reset_dimensions()
+            warn(path.name, f"{remarks[-1]} Hide the sheets that are not meant to be read.")
         for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
             yield line, ["" if value is None else str(value) for value in values]
     except Exception as error:  # openpyxl passes on whatever zipfile or the XML parser raises
