@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from projects import AnyFiles
 
-from learnability.claims.section import main_results
+from learnability.claims.section import main_results, shapes
 from learnability.claims.verdict import INCONCLUSIVE, NOT_REPRODUCED, REPRODUCED, UNCHECKED
 from learnability.engine.storage import provenance
 from learnability.report import fonts, style
 from learnability.report.blocks import Results, folded, heading, paragraph, table
-from learnability.report.labels import distinct, short, width
+from learnability.report.labels import RIGHT_TO_LEFT, distinct, short, width
 from learnability.sequences.report.network_figures import outlying
 from learnability.sequences.report.opening_section import answer, changes
 
@@ -88,14 +88,16 @@ def test_several_learners_get_a_sentence_that_answers_the_question():
     lows = {"srn": [40, 60], "ngram": [50, 50], "parser": [70, 90], "tracx": [55, 56]}
     means = pd.DataFrame([(name, low) for name in lows for low in lows[name]])
     means = means.set_axis(["learner", "low"], axis=1).assign(score="discrimination")
+    means["condition"] = ["1", "2"] * len(lows)
     pairs = pd.DataFrame({"learner": lows.keys(), "p_bonferroni": [0.01, np.nan, 0.01, 0.5]})
     pairs = pairs.assign(a="1", b="2", difference=-9, score="discrimination")
     assert answer(means, pairs, ["1", "2"]).split(". ") == [
-        "For srn, the score is reliably above chance in 1 of 2 conditions",
+        "For srn, the score is reliably above chance in 1 of 2 conditions (2)",
         "For ngram, the score is not reliably above chance in any condition",
         "For parser and tracx, the score is reliably above chance in every condition",
         "For srn and parser, the score rises from 1 to 2",
-        "For ngram, the score cannot be tested for a change between conditions",
+        "For ngram, the score cannot be tested for a change between conditions, which needs runs "
+        "that vary",
         "For tracx, the score shows no reliable change from 1 to 2.",
     ]
 
@@ -133,6 +135,23 @@ def test_a_label_with_a_hebrew_name_keeps_its_order():
 
     in_order = [height for letter in "י-ל-1" for height in heights(letter)]
     assert heights(f"{short('י')}-{short('ל')}-1") == in_order != heights("י-ל-1")
+
+
+@pytest.mark.parametrize("name", ["ארוך (24 מילים)", "עם 24 מילים", "תנאי ארוך…לם סוף"])
+def test_a_hebrew_name_with_numbers_or_brackets_is_kept_whole(name):
+    assert RIGHT_TO_LEFT.findall(f"from {name} to אב (12), גד") == [name, "אב", "גד"]
+
+
+def test_the_opening_counts_each_counted_reading_by_its_last_shape():
+    rows = [(1, 5, "U"), (1, 9, "fall"), (2, 5, "fall"), (3, 9, "rise"), (4, 9, "U")]
+    rows = pd.DataFrame(rows, columns=["reading", "epoch", "full_shape"])
+    rows = rows.assign(counted=rows["reading"] < 4, test="verb", score="luce", learner="tracx")
+    results = SimpleNamespace(has=lambda name: True, read=lambda name: rows)
+    condition = SimpleNamespace(tests={"verb": SimpleNamespace(score="luce")})
+    (sentence,) = shapes(results, [condition, condition])
+    assert sentence.text.startswith("Over 3 counted readings, the shape that tracx ends with")
+    assert sentence.text.endswith("'verb' is: fall in 2 and rise in 1.")
+    assert shapes(results, [condition]) == []
 
 
 def test_a_stray_state_is_an_outlier_and_a_small_cluster_is_not():

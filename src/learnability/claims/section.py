@@ -32,6 +32,11 @@ _CRITERIA = (
     "leaves a choice open, we made one, and a result that we do not reproduce may hold under the "
     "authors' own."
 )
+_SHAPES = (
+    "A rise or a fall needs every step to be clear. A partial one needs the two ends to "
+    "differ, and no clear step the other way. A U needs a middle condition below both ends, "
+    "and an inverted U one above them."
+)
 _OUTCOMES = {
     MISPRINT: "is wrong as printed",
     NOT_REPRODUCED: "did not replicate under our default reading",
@@ -130,7 +135,9 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
             results.table("multiverse_claims", "How often each claim holds", caption, shares)
         )
     if results.has("figures/shape_map.png") and len(conditions) > 1:
-        blocks += _shapes(results, conditions[0])
+        blocks.append(
+            results.figure("shape_map", "The shape of the curve over conditions", _SHAPES)
+        )
     if results.has("multiverse_published.csv"):
         blocks += _compatible(
             results, "participants' inputs" if conditions[0].participants else "seeds"
@@ -138,20 +145,22 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
     return [*blocks, results.table("multiverse_readings", "The readings", rows=table)]
 
 
-def _shapes(results: Results, first: Condition) -> list[Block]:
-    name, test = next(iter(first.tests.items()))
+def shapes(results: Results, conditions: list[Condition]) -> list[Block]:
+    """A sentence on whether the main result depends on the reading, once a multiverse has run."""
+    if not results.has("figures/shape_map.png") or len(conditions) < 2:
+        return []
+    name, test = next(iter(conditions[0].tests.items()))
     rows = results.read("multiverse_shapes")
     rows = rows[rows["counted"] & (rows["test"] == name) & (rows["score"] == test.score)]
+    if rows.empty:
+        return []
     last = rows[rows["epoch"] == rows.groupby("reading")["epoch"].transform("max")]
     counts = [f"{shape} in {n}" for shape, n in last["full_shape"].value_counts().items()]
-    caption = (
-        "A rise or a fall needs every step to be clear. A partial one needs the two ends to "
-        "differ, and no clear step the other way. A U needs a middle condition below both ends, "
-        "and an inverted U one above them."
+    text = (
+        f"Over {counted(len(last), 'counted reading')}, the shape that {last['learner'].iloc[0]} "
+        f"ends with across the conditions of the test set '{name}' is: {listed(counts)}."
     )
-    if counts:
-        caption += f" At the counted readings' last snapshot, the shape is: {listed(counts)}."
-    return [results.figure("shape_map", "The shape of the curve over conditions", caption)]
+    return [paragraph(text)]
 
 
 def _compatible(results: Results, units: str) -> list[Block]:

@@ -112,6 +112,7 @@ def _study(study: Study, files: Files, judged: pd.DataFrame, alone: bool) -> Sec
         *(shortened if answer else []),  # the answer has said so, and the figure stays in view
         *(rated.headline(ratings, results) if ratings else parts.headline(study, results)),
         *([paragraph(claims.tally(judged))] if len(judged) else []),
+        *claims.shapes(results, getattr(study, "conditions", [])),
         *([paragraph(across)] if across else []),
         *planning.opening(results),
         *warnings(*parts.cautions(study, results)),

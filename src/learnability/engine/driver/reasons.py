@@ -49,7 +49,7 @@ def of_simulation(graph: Graph, simulation: Simulation) -> str:
         return "because the result is damaged"
     recipe = simulation.recipe
     if before.get("inputs_hash") != recipe.inputs_hash:
-        return "because the language, or another input, changed"
+        return "because the language, a test set or another input changed"
     if before.get("settings") != recipe.settings:
         return "because the learner's settings changed"
     if before.get("version", before.get("code_hash")) != recipe.version:

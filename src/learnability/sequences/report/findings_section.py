@@ -62,9 +62,9 @@ def _means(study: SequenceStudy, results: Results) -> list[Block]:
     """Each test set by its shown score, any published means, and every score on the first."""
     means, beside = results.read("learner_means"), results.read("learner_published")
     first = next(iter(study.conditions[0].tests))
-    columns = ["learner", "test", "condition", "mean", "trained", "low", "high", "sd", "n"]
+    columns = ["learner", "test", "condition", "score", "mean", "low", "high", "sd", "n"]
     columns += ["all_tied"] if means["all_tied"].any() else []
-    rows = _named(study, means.loc[means["shared"], [*columns, "score", "trained_score", "note"]])
+    rows = _named(study, means.loc[means["shared"], [*columns, "trained_score", "trained", "note"]])
     caption = means_caption(means)
     if (means["n"] == 0).any():
         caption += (

@@ -80,7 +80,7 @@ def test_methods(study: SequenceStudy) -> list[str]:
 def means_caption(means: pd.DataFrame) -> str:
     """For a table of means. It explains only the columns that have something in them."""
     sentences = {
-        "trained": "'Trained' is the score on the training strings, at the same position.",
+        "trained": "'Trained' scores the training strings at the same position, by its own score.",
         "low": "Low and high bound the 95% interval of the mean.",
     }
     return " ".join(text for column, text in sentences.items() if means[column].notna().any())

@@ -14,6 +14,7 @@ from learnability.sequences.study import SequenceStudy
 
 MOST_LISTED = 6
 LEVEL = 0.05
+_UNTESTED = "cannot be tested for a change between conditions, which needs runs that vary"
 
 
 def question(study: SequenceStudy) -> str:
@@ -134,16 +135,16 @@ def answer(means: pd.DataFrame, pairs: pd.DataFrame, names: list[str]) -> str:
     """Which learners beat chance, and how each changes over the conditions, on one test set."""
     score, sentences = means["score"].iloc[0], []
     if (chance := SCORES[score].chance) and len(tested := means.dropna(subset="low")):
-        above = (tested["low"].round(9) > chance).groupby(tested["learner"], sort=False).sum()
         verdicts = {
-            str(learner): _above_chance(count, len(names)) for learner, count in above.items()
+            str(learner): _above_chance(list(own["condition"][own["low"].round(9) > chance]), names)
+            for learner, own in tested.groupby("learner", sort=False)
         }
         sentences += _by_outcome(verdicts)
     if len(names) > 1:
         courses = {}
         for learner, own in pairs.groupby("learner", sort=False):
             by = own["score"].iloc[0]
-            course = _course(own, names) or "cannot be tested for a change between conditions"
+            course = _course(own, names) or _UNTESTED
             courses[str(learner)] = course if by == score else f"by {SCORES[by].method} {course}"
         sentences += _by_outcome(courses)
     if len(names) > 2 and pairs["p_bonferroni"].notna().any():
@@ -151,10 +152,12 @@ def answer(means: pd.DataFrame, pairs: pd.DataFrame, names: list[str]) -> str:
     return " ".join(sentences)
 
 
-def _above_chance(conditions: int, of: int) -> str:
-    if not conditions:
+def _above_chance(above: list[str], conditions: list[str]) -> str:
+    of = len(conditions)
+    if not above:
         return "is not reliably above chance" + (" in any condition" if of > 1 else "")
-    where = "every condition" if conditions == of else f"{conditions} of {of} conditions"
+    which = f" ({', '.join(above)})" if len(above) <= MOST_LISTED else ""
+    where = "every condition" if len(above) == of else f"{len(above)} of {of} conditions{which}"
     return "is reliably above chance" + (f" in {where}" if of > 1 else "")
 
 

@@ -34,7 +34,7 @@ def training(study: str, conditions: list[Condition]) -> pd.DataFrame:
     if (tokens := table["tokens_per_epoch"]).nunique() > 1:
         warning += (
             f" They hear from {tokens.min():,} to {tokens.max():,} strings in an epoch. To make "
-            "those equal, set training.strings_per_epoch."
+            "those equal, give them all the same training.strings_per_epoch."
         )
     warn(study, warning)
     return noted(table, before=f"Warning: {warning}")
