@@ -14,8 +14,8 @@ import numpy as np
 import psutil
 from projects import BIN, ROOT, command, write_project
 
-# Each network and chain takes a second or two.
-EPOCHS, ITERATIONS = 400_000, 10_000
+# Each network and chain takes about a second. A shorter one may end before it can be caught.
+EPOCHS, ITERATIONS = 400_000, 100_000
 NETWORK, CHAIN = "frames/networks/few/seed-1", "verbs/chains/chain-1"
 LEARNED = [f"results/{NETWORK}.h5", f"results/{CHAIN}.h5"]
 TABLES = ["results/frames/scores.csv", "results/verbs/posterior.csv"]

@@ -126,7 +126,7 @@ def test_a_stale_result_is_remade_even_if_dated_in_the_future(folder, unbroken):
 
     # Going back costs nothing, for the first settings' checkpoint is still there.
     done = snakemake(write_project(folder, studies()), *LEARNED)
-    assert f"{CHAIN}: resumed at step 11,000 of 11,000" in done.stdout
+    assert f"{CHAIN}: resumed at step 101,000 of 101,000" in done.stdout
     assert_same_results(folder, unbroken, LEARNED)
 
 
