@@ -134,7 +134,7 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
         blocks.append(
             results.table("multiverse_claims", "How often each claim holds", caption, shares)
         )
-    if results.has("figures/shape_map.png") and len(conditions) > 1:
+    if _has_shapes(results, conditions):
         blocks.append(
             results.figure("shape_map", "The shape of the curve over conditions", _SHAPES)
         )
@@ -147,7 +147,7 @@ def findings(variants: list[Variant], results: Results, conditions: list[Conditi
 
 def shapes(results: Results, conditions: list[Condition]) -> list[Block]:
     """A sentence on whether the main result depends on the reading, once a multiverse has run."""
-    if not results.has("figures/shape_map.png") or len(conditions) < 2:
+    if not _has_shapes(results, conditions):
         return []
     name, test = next(iter(conditions[0].tests.items()))
     rows = results.read("multiverse_shapes")
@@ -161,6 +161,10 @@ def shapes(results: Results, conditions: list[Condition]) -> list[Block]:
         f"ends with across the conditions of the test set '{name}' is: {listed(counts)}."
     )
     return [paragraph(text)]
+
+
+def _has_shapes(results: Results, conditions: list[Condition]) -> bool:
+    return results.has("figures/shape_map.png") and len(conditions) > 1
 
 
 def _compatible(results: Results, units: str) -> list[Block]:

@@ -135,10 +135,10 @@ def answer(means: pd.DataFrame, pairs: pd.DataFrame, names: list[str]) -> str:
     """Which learners beat chance, and how each changes over the conditions, on one test set."""
     score, sentences = means["score"].iloc[0], []
     if (chance := SCORES[score].chance) and len(tested := means.dropna(subset="low")):
-        verdicts = {
-            str(learner): _above_chance(list(own["condition"][own["low"].round(9) > chance]), names)
-            for learner, own in tested.groupby("learner", sort=False)
-        }
+        verdicts = {}
+        for learner, own in tested.groupby("learner", sort=False):
+            above = own["condition"][own["low"].round(9) > chance]
+            verdicts[str(learner)] = _above_chance(list(above), len(names))
         sentences += _by_outcome(verdicts)
     if len(names) > 1:
         courses = {}
@@ -152,8 +152,7 @@ def answer(means: pd.DataFrame, pairs: pd.DataFrame, names: list[str]) -> str:
     return " ".join(sentences)
 
 
-def _above_chance(above: list[str], conditions: list[str]) -> str:
-    of = len(conditions)
+def _above_chance(above: list[str], of: int) -> str:
     if not above:
         return "is not reliably above chance" + (" in any condition" if of > 1 else "")
     which = f" ({', '.join(above)})" if len(above) <= MOST_LISTED else ""
