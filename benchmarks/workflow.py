@@ -54,19 +54,11 @@ def measure(command: list[str], folder: Path) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, peak)
 
 
-def run(folder: Path, *arguments: str, inoue: str = "") -> Cost:
-    shutil.copytree(ROOT / "config", folder / "config", dirs_exist_ok=True)
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        *arguments,
-        "--snakefile",
-        str(ROOT / "Snakefile"),
-    ]
-    return measure(
-        [*command, "--cores", "2", "--config", f"studies={{inoue: {{{inoue}}}}}"], folder
-    )
+def run(project: Path, config: Path, changes: str, *arguments: str) -> Cost:
+    """Snakemake on a copy of a config folder, with changes to its studies."""
+    shutil.copytree(config, project / "config", dirs_exist_ok=True)
+    command = [sys.executable, "-m", "snakemake", *arguments, "-s", str(ROOT / "Snakefile")]
+    return measure([*command, "--cores", "2", "--config", f"studies={{{changes}}}"], project)
 
 
 def whole(folder: Path) -> Iterator[Row]:
@@ -97,11 +89,8 @@ def start(folder: Path) -> Iterator[Row]:
 
     def plan(epochs: int) -> None:
         same = "multiverse: [], conditions: {2: {slots: {X: X1}}, 24: {slots: {X: X1}}}"
-        run(
-            folder,
-            "results/inoue/networks/1/seed-1.h5",
-            inoue=f"{same}, training: {{epochs: {epochs}}}",
-        )
+        changes = f"inoue: {{{same}, training: {{epochs: {epochs}}}}}"
+        run(folder, ROOT / "config", changes, "results/inoue/networks/1/seed-1.h5")
 
     plan(1)
     (folder / "baseline.py").write_text(BASELINE)
@@ -119,11 +108,8 @@ def start(folder: Path) -> Iterator[Row]:
 
 def gomez(folder: Path, runs: int, *arguments: str) -> Cost:
     """The gomez example in a new project. It has four conditions, and its networks are short."""
-    project = Path(tempfile.mkdtemp(dir=folder))
-    shutil.copytree(ROOT / "examples/gomez/config", project / "config")
-    command = [sys.executable, "-m", "snakemake", *arguments, "-s", str(ROOT / "Snakefile")]
-    changes = f"studies={{gomez: {{seeds: {runs // 4}}}}}"
-    return measure([*command, "--cores", "2", "--config", changes], project)
+    project, changes = Path(tempfile.mkdtemp(dir=folder)), f"gomez: {{seeds: {runs // 4}}}"
+    return run(project, ROOT / "examples/gomez/config", changes, *arguments)
 
 
 def many(folder: Path) -> Iterator[Row]:
